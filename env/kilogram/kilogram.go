@@ -1,0 +1,137 @@
+// Package kilogram reads KiloGram (Ji et al., EMNLP 2022): 1,013 tangram
+// figures, each named by about ten crowd workers. Its images are for education
+// and research only.
+package kilogram
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gestalt/gestalt/env/tangram"
+)
+
+// Example is a figure with its labels.
+type Example struct {
+	ID string
+	Drawing
+	Labels []Label
+}
+
+// Dataset is the official split.
+type Dataset struct {
+	Train, Development, Heldout, Dense []Example
+}
+
+// All returns the examples of every split.
+func (d *Dataset) All() []Example { return slices.Concat(d.Train, d.Development, d.Heldout, d.Dense) }
+
+// duplicates are still named in the split, though their drawings were withdrawn.
+var duplicates = []string{"page6-51", "page6-66", "page4-170"}
+
+// Load reads a checkout of github.com/lil-lab/kilogram, with the annotations in
+// dataset/full.json or, as in older versions, data/full.json.
+func Load(dir string) (*Dataset, error) {
+	if _, err := os.Stat(dir); err != nil {
+		return nil, named(dir, err)
+	}
+	labelPath, err := locate(dir, "dataset/full.json", "data/full.json")
+	if err != nil {
+		return nil, err
+	}
+	svgDir, err := locate(dir, "dataset/tangrams-svg", "data/tangrams-svg")
+	if err != nil {
+		return nil, err
+	}
+	annotated, err := readFile(labelPath, parseTable[annotations]("annotations"))
+	if err != nil {
+		return nil, err
+	}
+	splitPath := filepath.Join(dir, "models", "preprocessing", "model_inputs", "data_split.json")
+	splits, err := readFile(splitPath, parseTable[[]string]("split"))
+	if err != nil {
+		return nil, err
+	}
+
+	var d Dataset
+	for _, split := range []struct {
+		name     string
+		examples *[]Example
+	}{{"train", &d.Train}, {"development", &d.Development}, {"heldout", &d.Heldout}, {"dense", &d.Dense}} {
+		ids, ok := splits[split.name]
+		if !ok {
+			return nil, fmt.Errorf("%s: no %q split", splitPath, split.name)
+		}
+		for _, id := range ids {
+			if slices.Contains(duplicates, id) {
+				continue
+			}
+			drawing, err := ReadSVG(filepath.Join(svgDir, id+".svg"))
+			if err != nil {
+				return nil, err
+			}
+			labels := annotated[id].labels(drawing.PieceIDs)
+			if len(labels) == 0 {
+				return nil, fmt.Errorf("%s: no labels for %q", labelPath, id)
+			}
+			*split.examples = append(*split.examples, Example{id, drawing, labels})
+		}
+	}
+	return &d, nil
+}
+
+// Snap returns the legal figure nearest to each example, using every core.
+func Snap(examples []Example) []tangram.Snapped {
+	snapped := make([]tangram.Snapped, len(examples))
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for i := taken.Add(1) - 1; i < int64(len(examples)); i = taken.Add(1) - 1 {
+				snapped[i] = tangram.Snap(examples[i].Figure)
+			}
+		})
+	}
+	workers.Wait()
+	return snapped
+}
+
+// locate returns the first of some paths under dir that exists.
+func locate(dir string, paths ...string) (string, error) {
+	for _, path := range paths {
+		full := filepath.Join(dir, filepath.FromSlash(path))
+		if _, err := os.Stat(full); err == nil {
+			return full, nil
+		}
+	}
+	return "", fmt.Errorf("%s: not a KiloGram folder: it has no %s", dir, strings.Join(paths, " or "))
+}
+
+// readFile parses a text file, and names it in any error.
+func readFile[T Drawing | map[string]annotations | map[string][]string](path string, parse func([]byte) (T, error)) (T, error) {
+	var value T
+	data, err := os.ReadFile(path)
+	if err == nil {
+		value, err = parse(bytes.TrimPrefix(data, []byte("\ufeff")))
+	}
+	if err != nil {
+		return value, named(path, err)
+	}
+	return value, nil
+}
+
+// named puts a path before an error, once.
+func named(path string, err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

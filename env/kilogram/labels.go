@@ -1,0 +1,89 @@
+package kilogram
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gestalt/gestalt/env/tangram"
+)
+
+// Label is what one person saw in a figure, as [Normalize] leaves it.
+type Label struct {
+	Whole string                 // such as "dog"
+	Parts [tangram.Pieces]string // such as "tail", for each piece of the Figure
+}
+
+// Normalize reduces text to lower-case words of letters and digits, without
+// accents or apostrophes, with one space between them.
+func Normalize(text string) string {
+	plain := strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Mn, r) || r == '\'' || r == '’':
+			return -1
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			return unicode.ToLower(r)
+		}
+		return ' '
+	}, norm.NFKD.String(text))
+	return strings.Join(strings.Fields(plain), " ")
+}
+
+// annotation is a label as a file has it, with the parts by piece id.
+type annotation struct {
+	Whole string
+	Piece map[string]string
+}
+
+// annotations decodes one figure's entry in either schema: the older list, or
+// the current object.
+type annotations []annotation
+
+func (a *annotations) UnmarshalJSON(data []byte) error {
+	if bytes.HasPrefix(data, []byte("[")) {
+		return json.Unmarshal(data, (*[]annotation)(a))
+	}
+	var current struct {
+		Annotations []struct {
+			Whole struct{ WholeAnnotation string }
+			Part  map[string]string
+		}
+	}
+	err := json.Unmarshal(data, &current)
+	for _, c := range current.Annotations {
+		*a = append(*a, annotation{c.Whole.WholeAnnotation, c.Part})
+	}
+	return err
+}
+
+// labels leaves out the annotations that hold no word.
+func (a annotations) labels(pieceIDs []string) []Label {
+	var labels []Label
+	for _, raw := range a {
+		label := Label{Whole: Normalize(raw.Whole)}
+		for i, id := range pieceIDs {
+			label.Parts[i] = Normalize(raw.Piece[id])
+		}
+		if label.Whole != "" {
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
+// parseTable decodes a JSON object, saying what it should have held if it does not.
+func parseTable[V annotations | []string](what string) func([]byte) (map[string]V, error) {
+	return func(data []byte) (map[string]V, error) {
+		var table map[string]V
+		err := json.Unmarshal(data, &table)
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			return nil, fmt.Errorf("not KiloGram's %s: unexpected %s", what, wrong.Value)
+		}
+		return table, err
+	}
+}

@@ -13,16 +13,17 @@ type Snapped struct {
 	State *State
 	// Source[i] is the index in the drawing of State.Piece(i).
 	Source [Pieces]int
-	// IoU compares the two silhouettes with their centroids aligned.
+	// IoU compares the two silhouettes once they are aligned.
 	IoU float64
 }
 
-// Exact reports whether the drawing was legal already, but for rounding.
-func (s Snapped) Exact() bool { return s.IoU > 0.999 }
+// Exact reports whether the two silhouettes are the same, but for rounding.
+func (s Snapped) Exact() bool { return s.IoU > 1-1e-5 }
 
 const (
-	beamWidth = 96
-	branching = 4 // positions tried for each next piece of each draft
+	beamWidth = 64
+	finalists = 16 // drafts whose silhouettes are compared with the drawing
+	branching = 3  // positions tried for each next piece of each draft
 )
 
 // Snap finds a legal figure near a drawing from [Identify]. It turns each piece
@@ -180,12 +181,8 @@ func (d *draft) key() env.Key {
 // best returns the finished draft whose silhouette is nearest the drawing's.
 func (s *snapper) best(beam []draft) Snapped {
 	winner, most := &beam[0], 0.0
-	figure := make(env.Figure, Pieces)
-	for i := range beam {
-		for j, at := range beam[i].at {
-			figure[j] = pose{at, s.shapes[j]}.piece().Transform(1, beam[i].drift.Mul(-1))
-		}
-		if iou := env.IoU(figure, s.drawing); iou > most {
+	for i := range beam[:min(len(beam), finalists)] {
+		if iou := s.likeness(&beam[i]); iou > most {
 			winner, most = &beam[i], iou
 		}
 	}
@@ -195,4 +192,22 @@ func (s *snapper) best(beam []draft) Snapped {
 		snapped.Source[i] = int(source)
 	}
 	return snapped
+}
+
+// likeness returns a finished draft's IoU with the drawing, under the best of
+// the shifts that align their centroids or one of their pieces.
+func (s *snapper) likeness(d *draft) float64 {
+	figure, shifts := make(env.Figure, Pieces), []env.Point{d.drift.Mul(-1)}
+	for i, at := range d.at {
+		figure[i] = pose{at, s.shapes[i]}.piece()
+		shift := s.targets[i].Sub(at.point())
+		if !slices.ContainsFunc(shifts, func(tried env.Point) bool { return tried.Distance(shift) < 1e-3 }) {
+			shifts = append(shifts, shift)
+		}
+	}
+	most := 0.0
+	for _, shift := range shifts {
+		most = max(most, env.IoU(figure.Transform(1, shift), s.drawing))
+	}
+	return most
 }

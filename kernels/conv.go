@@ -1,0 +1,159 @@
+package kernels
+
+import "fmt"
+
+// Conv describes a convolution with a square filter. Channels come last:
+//
+//	x       [Batch, Height, Width, In]
+//	weights [Size, Size, In, Out]
+//	y       [Batch, OutHeight, OutWidth, Out]
+//
+// A convolution is a matrix product whose rows are patches of x. The patches
+// are never copied out: the tiles read them in place through tables of offsets.
+type Conv struct {
+	Batch, Height, Width int
+	In, Out              int
+	Size, Stride, Pad    int
+	Precision            Precision
+}
+
+// OutHeight is the height of y.
+func (c Conv) OutHeight() int { return (c.Height+2*c.Pad-c.Size)/c.Stride + 1 }
+
+// OutWidth is the width of y.
+func (c Conv) OutWidth() int { return (c.Width+2*c.Pad-c.Size)/c.Stride + 1 }
+
+// matrices checks the operands, and views x and y with a row for each pixel and
+// weights with a row for each tap.
+func (c Conv) matrices(x, weights, y []float32) (mx, mw, my Matrix) {
+	if min(c.Batch, c.Height, c.Width, c.In, c.Out, c.Size, c.Stride) < 1 || c.Pad < 0 || min(c.Height, c.Width)+2*c.Pad < c.Size {
+		panic(fmt.Sprintf("kernels.Conv: impossible geometry %+v", c))
+	}
+	mx = Dense(x, c.Batch*c.Height*c.Width, c.In)
+	mw = Dense(weights, c.Size*c.Size*c.In, c.Out)
+	my = Dense(y, c.Batch*c.OutHeight()*c.OutWidth(), c.Out)
+	for _, m := range [...]Matrix{mx, mw, my} {
+		require("Conv", m.Rows, m.Cols, m)
+	}
+	return mx, mw, my
+}
+
+// pointwise convolutions are plain matrix products.
+func (c Conv) pointwise() bool { return c.Size == 1 && c.Stride == 1 && c.Pad == 0 }
+
+// Forward sets y. The cache, which may be nil, keeps the weights packed.
+func (c Conv) Forward(y, x, weights []float32, e Epilogue, cache *Cache) {
+	mx, mw, my := c.matrices(x, weights, y)
+	if c.pointwise() {
+		GEMM{C: my, A: mx, B: mw, Epilogue: e, Precision: c.Precision, Cache: cache}.Run()
+		return
+	}
+	e.check("Conv", my)
+	shared := borrow()
+	defer shared.giveBack()
+	f := c.Precision.format(c.In%2 == 0 || c.Size%2 == 0 && c.Stride%2 == 0)
+	b, taps, width := cache.packed(shared, mw, false, f), c.taps(shared, f.terms()), c.OutWidth()
+
+	lines := c.Batch * c.OutHeight()
+	inRanges(lines, min(c.linesPerBand(), ceilDiv(lines, Threads())), func(lo, hi int) {
+		s := borrow()
+		defer s.giveBack()
+		patches := gather{f.alongRows(s, c.padded(s, x, lo, hi)).Data, c.corners(s, lo, hi, f.terms()), taps}
+		s.finishedProduct(my.rowRange(lo*width, hi*width), patches, b, e.at(lo*width*c.Out, 0))
+	})
+}
+
+// WeightGrad sets dw to the gradient of the weights, plus addend if that is not nil.
+// It multiplies dy by the transpose of Forward's patches.
+func (c Conv) WeightGrad(dw, x, dy, addend []float32) {
+	mx, mw, my := c.matrices(x, dw, dy)
+	e := Epilogue{Addend: addend}
+	if c.pointwise() {
+		GEMM{C: mw, A: mx, B: my, TransA: true, Epilogue: e, Precision: c.Precision}.Run()
+		return
+	}
+	e.check("Conv", mw)
+	// The sum runs over pixels, so pairs are made from the two halves of the batch.
+	f := c.Precision.format(c.Batch%2 == 0)
+	lines, width := c.Batch*c.OutHeight()/f.terms(), c.OutWidth()
+	partner := lines * (f.terms() - 1)
+
+	inShares(mw, mw.over(addend), lines, ceilDiv(taskWork, width*len(dw)), func(partial Matrix, first, last int) {
+		var e Epilogue
+		for lo := first; lo < last; lo += c.linesPerBand() {
+			s, hi := borrow(), min(last, lo+c.linesPerBand())
+			band := c.padded(s, x, lo, hi)
+			if f == paired {
+				f.downColumns(band, rowPairs{band, c.padded(s, x, lo+partner, hi+partner)})
+			} else {
+				band = f.alongRows(s, band)
+			}
+			b := newPanels(s.floats, (hi-lo)*width*f.terms(), c.Out, f)
+			b.packRows(rowPairs{my.rowRange(lo*width, hi*width), my.rowRange((lo+partner)*width, (hi+partner)*width)})
+			s.finishedProduct(partial, gather{band.Data, c.taps(s, 1), c.corners(s, lo, hi, 1)}, b, e)
+			e.Addend = partial.Data
+			s.giveBack()
+		}
+	})
+}
+
+// Transposed sets x from y, the other way round from Forward: each pixel of y
+// adds its share to every pixel of its patch. This is both the gradient of
+// Forward's input and the transposed convolution that enlarges images.
+func (c Conv) Transposed(x, y, weights []float32, e Epilogue, cache *Cache) {
+	mx, mw, my := c.matrices(x, weights, y)
+	if c.pointwise() {
+		GEMM{C: mx, A: my, B: mw, TransB: true, Epilogue: e, Precision: c.Precision, Cache: cache}.Run()
+		return
+	}
+	e.check("Conv", mx)
+	shared := borrow()
+	defer shared.giveBack()
+	f := c.Precision.format(c.Out%2 == 0)
+	filterRows, background := c.filterRows(shared, mw, f), c.background(shared, e.Bias)
+	pixels, rowSize := c.OutHeight()*c.OutWidth(), c.Width*c.In
+
+	// Patches overlap, so a task takes whole images.
+	inRanges(c.Batch, min(ceilDiv(stripeRows, pixels), ceilDiv(c.Batch, Threads())), func(lo, hi int) {
+		s := borrow()
+		defer s.giveBack()
+		rows := (hi - lo) * c.paddedHeight()
+		canvas := Dense(s.floats(rows*c.pitch()+active.lanes), rows, c.pitch())
+		active.copy(canvas, Repeat(background, rows))
+		corners := c.corners(s, lo*c.OutHeight(), hi*c.OutHeight(), 1)
+		sources := f.alongRows(s, my.rowRange(lo*pixels, hi*pixels))
+		for first := 0; first < sources.Rows; first += stripeRows {
+			last := min(sources.Rows, first+stripeRows)
+			for i, filterRow := range filterRows {
+				target := canvas.Data[i*c.pitch():]
+				s.multiply(target, corners[first:last], s.gather(sources.rowRange(first, last)), filterRow, Epilogue{Addend: target})
+			}
+		}
+		for image := lo; image < hi; image++ {
+			top, start := (image-lo)*c.paddedHeight()+c.Pad, image*c.Height*rowSize
+			inside := canvas.rowRange(top, top+c.Height).colRange(c.Pad*c.In, c.Pad*c.In+rowSize)
+			e.at(start, 0).finish(Dense(x[start:], c.Height, rowSize), inside)
+		}
+	})
+}
+
+// filterRows packs the transpose of each row of the filter, whose taps are
+// neighbours in x. Zero columns round it up to whole vectors.
+func (c Conv) filterRows(s *scratch, weights Matrix, f format) []panels {
+	rows, taps := make([]panels, c.Size), c.Size*c.In
+	for i := range rows {
+		rows[i] = newPanels(s.zeros, c.Out, taps, f)
+		rows[i].pack(weights.rowRange(i*taps, (i+1)*taps), true)
+		rows[i].cols = roundUp(taps, active.lanes)
+	}
+	return rows
+}
+
+// background is a padded row of x with the bias at every pixel.
+func (c Conv) background(s *scratch, bias []float32) []float32 {
+	row := s.zeros(c.pitch())
+	for pixel := range c.Width + 2*c.Pad {
+		copy(row[pixel*c.In:], bias)
+	}
+	return row
+}

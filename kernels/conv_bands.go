@@ -1,0 +1,61 @@
+package kernels
+
+// Convolutions work on bands. Picture the padded images of the batch stacked
+// into one tall image, and the rows of y, here called lines, numbered through
+// the whole batch. A band is the part of the tall image that some lines see.
+
+func (c Conv) paddedHeight() int { return c.Height + 2*c.Pad }
+
+// pitch is the distance between padded rows. It is even, for the paired format.
+func (c Conv) pitch() int { return roundUp((c.Width+2*c.Pad)*c.In, 2) }
+
+func (c Conv) linesPerBand() int { return ceilDiv(2*stripeRows, c.OutWidth()) }
+
+// top is the first row of the tall image that a line sees.
+func (c Conv) top(line int) int {
+	return line/c.OutHeight()*c.paddedHeight() + line%c.OutHeight()*c.Stride
+}
+
+// padded copies out the band of lines [lo, hi).
+func (c Conv) padded(s *scratch, x []float32, lo, hi int) Matrix {
+	first, margin, rowSize := c.top(lo), c.Pad*c.In, c.Width*c.In
+	band := s.matrix(c.top(hi-1)+c.Size-first, c.pitch())
+	for i := range band.Rows {
+		row, image, y := band.Row(i), (first+i)/c.paddedHeight(), (first+i)%c.paddedHeight()-c.Pad
+		if y < 0 || y >= c.Height {
+			clear(row)
+			continue
+		}
+		clear(row[:margin])
+		copy(row[margin:], x[(image*c.Height+y)*rowSize:][:rowSize])
+		clear(row[margin+rowSize:])
+	}
+	return band
+}
+
+// corners returns where each patch of lines [lo, hi) starts in their band, when
+// a float32 holds the given number of terms.
+func (c Conv) corners(s *scratch, lo, hi, terms int) []int32 {
+	width, step, first := c.OutWidth(), int32(c.Stride*c.In/terms), c.top(lo)
+	table := s.offsets((hi - lo) * width)
+	for line := lo; line < hi; line++ {
+		corner := offset((c.top(line) - first) * c.pitch() / terms)
+		for i := range width {
+			table[(line-lo)*width+i] = corner + int32(i)*step
+		}
+	}
+	return table
+}
+
+// taps returns where each element of a patch lies, from the patch's corner.
+func (c Conv) taps(s *scratch, terms int) []int32 {
+	run := c.Size * c.In / terms
+	table := s.offsets(c.Size * run)
+	for row := range c.Size {
+		start := offset(row * c.pitch() / terms)
+		for i := range run {
+			table[row*run+i] = start + int32(i)
+		}
+	}
+	return table
+}

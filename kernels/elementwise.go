@@ -1,0 +1,158 @@
+package kernels
+
+import (
+	"fmt"
+	"math"
+)
+
+var negativeInfinity = float32(math.Inf(-1))
+
+// A Unary is a function of one number.
+type Unary int
+
+// The unary functions. GELU is the exact form, x·Φ(x).
+const (
+	Identity Unary = iota
+	ReLU
+	GELU
+	Sigmoid
+	Tanh
+	Exp
+	Log
+	Sqrt
+)
+
+func (f Unary) String() string {
+	return [...]string{"Identity", "ReLU", "GELU", "Sigmoid", "Tanh", "Exp", "Log", "Sqrt"}[f]
+}
+
+// NeedsInput reports whether [MapGrad] reads the function's input, not its output.
+func (f Unary) NeedsInput() bool { return f == GELU || f == Log }
+
+var plainLog = eachFloat64(math.Log)
+
+func (f Unary) apply(dst, x Matrix) {
+	p := active
+	[...]func(dst, x Matrix){p.copy, p.relu, p.gelu, p.sigmoid, p.tanh, p.exp, plainLog, p.sqrt}[f](dst, x)
+}
+
+// Map sets dst = f(x). Here and in the other elementwise kernels, dst may be
+// one of the inputs but must not otherwise overlap them.
+func Map(f Unary, dst, x Matrix) {
+	inBlocks("Map", func(b block) { f.apply(b.of(dst), b.of(x)) }, dst, x)
+}
+
+// MapGrad sets dx = dy · f′(x). If f [Unary.NeedsInput], saved is x; otherwise it is f(x).
+func MapGrad(f Unary, dx, dy, saved Matrix) {
+	inBlocks("MapGrad", func(b block) { f.chain(b.of(dx), b.of(dy), b.of(saved)) }, dx, dy, saved)
+}
+
+func (f Unary) chain(dx, dy, saved Matrix) {
+	p := active
+	switch f {
+	case Identity:
+		p.copy(dx, dy)
+	case ReLU:
+		p.reluGrad(dx, dy, saved)
+	case GELU:
+		p.geluGrad(dx, dy, saved)
+	case Exp: // y
+		p.mul(dx, dy, saved)
+	case Log: // 1/x
+		p.div(dx, dy, saved)
+	case Sqrt: // 1/2y
+		p.div(dx, dy, saved)
+		p.affine(dx, dx, 0.5, 0)
+	case Sigmoid, Tanh:
+		s := borrow()
+		defer s.giveBack()
+		slope := s.matrix(dx.Rows, dx.Cols)
+		p.mul(slope, saved, saved)
+		if f == Sigmoid {
+			p.sub(slope, saved, slope) // y - y²
+		} else {
+			p.affine(slope, slope, -1, 1) // 1 - y²
+		}
+		p.mul(dx, dy, slope)
+	default:
+		panic(fmt.Sprintf("kernels.MapGrad: unknown function %d", f))
+	}
+}
+
+// A Binary is a function of two numbers.
+type Binary int
+
+// The binary functions.
+const (
+	Add Binary = iota
+	Sub
+	Mul
+	Div
+)
+
+func (f Binary) String() string { return [...]string{"Add", "Sub", "Mul", "Div"}[f] }
+
+// Zip sets dst = f(a, b).
+func Zip(f Binary, dst, a, b Matrix) {
+	p := active
+	routine := [...]func(dst, a, b Matrix){p.add, p.sub, p.mul, p.div}[f]
+	inBlocks("Zip", func(part block) { routine(part.of(dst), part.of(a), part.of(b)) }, dst, a, b)
+}
+
+// MulAdd sets dst = a·b + c.
+func MulAdd(dst, a, b, c Matrix) {
+	inBlocks("MulAdd", func(part block) { active.mulAdd(part.of(dst), part.of(a), part.of(b), part.of(c)) }, dst, a, b, c)
+}
+
+// Affine sets dst = x·scale + shift.
+func Affine(dst, x Matrix, scale, shift float32) {
+	inBlocks("Affine", func(b block) { active.affine(b.of(dst), b.of(x), scale, shift) }, dst, x)
+}
+
+// Fill sets every element of dst to value.
+func Fill(dst Matrix, value float32) {
+	inBlocks("Fill", func(b block) {
+		part := b.of(dst)
+		for i := range part.Rows {
+			fill(part.Row(i), value)
+		}
+	}, dst)
+}
+
+func fill(dst []float32, value float32) {
+	if math.Float32bits(value) == 0 {
+		clear(dst)
+		return
+	}
+	done := min(len(dst), 16)
+	for i := range done {
+		dst[i] = value
+	}
+	for done < len(dst) {
+		done += copy(dst[done:], dst[:done])
+	}
+}
+
+// Transpose sets dst to the transpose of x. They must not overlap.
+func Transpose(dst, x Matrix) {
+	require("Transpose", x.Rows, x.Cols, x)
+	require("Transpose", x.Cols, x.Rows, dst)
+	if !x.empty() {
+		inRanges(x.Rows, roundUp(rowsPerGrain(x), cacheLine), func(lo, hi int) {
+			transpose(dst.colRange(lo, hi), x.rowRange(lo, hi))
+		})
+	}
+}
+
+func transpose(dst, x Matrix) {
+	rows, cols := x.Rows&^3, x.Cols&-active.lanes
+	if rows > 0 && cols > 0 {
+		active.transposeBlocks(x.rowRange(0, rows).colRange(0, cols), dst)
+	}
+	if rows > 0 && cols < x.Cols {
+		plainTranspose(x.rowRange(0, rows).colRange(cols, x.Cols), dst.rowRange(cols, x.Cols))
+	}
+	if rows < x.Rows {
+		plainTranspose(x.rowRange(rows, x.Rows), dst.colRange(rows, x.Rows))
+	}
+}

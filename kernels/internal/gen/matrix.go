@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+)
+
+// A matrix is a kernels.Matrix argument.
+type matrix struct {
+	name   string
+	offset int       // in the arguments
+	row    *register // the start of the current row
+}
+
+func (m *matrix) field(name string, offset int) literal {
+	return literal(fmt.Sprintf("%s_%s+%d(FP)", m.name, name, m.offset+offset))
+}
+
+func (m *matrix) data() literal   { return m.field("Data_base", 0) }
+func (m *matrix) rows() literal   { return m.field("Rows", 24) }
+func (m *matrix) cols() literal   { return m.field("Cols", 32) }
+func (m *matrix) stride() literal { return m.field("Stride", 40) }
+
+// A kernel is a function of matrices and float32s. Its loops cover the first
+// matrix, which is never empty.
+type kernel struct {
+	*function
+	matrices []*matrix
+	scalars  map[string]literal
+	whole    *register // the columns that fill whole vectors
+}
+
+func (f *file) kernel(name, matrices, scalars string, body func(k *kernel, m []*matrix)) {
+	k := &kernel{scalars: map[string]literal{}}
+	size := 0
+	for _, name := range strings.Fields(matrices) {
+		k.matrices = append(k.matrices, &matrix{name: name, offset: size})
+		size += 48
+	}
+	for _, name := range strings.Fields(scalars) {
+		k.scalars[name] = literal(fmt.Sprintf("%s+%d(FP)", name, size))
+		size += 4
+	}
+	parameters := strings.ReplaceAll(matrices, " ", ", ") + " Matrix"
+	if scalars != "" {
+		parameters += ", " + strings.ReplaceAll(scalars, " ", ", ") + " float32"
+	}
+	f.define(name, name, parameters, size, func(fn *function) {
+		k.function = fn
+		k.findConstants()
+		k.whole = k.integer(loadInt, k.matrices[0].cols())
+		k.chooseTail(k.whole)
+		k.emit(andInt, k.whole, immediate(-f.lanes))
+		for _, m := range k.matrices {
+			m.row = k.integer(loadInt, m.data())
+		}
+		body(k, k.matrices)
+	})
+}
+
+func (k *kernel) scalar(name string) *register { return k.vector(broadcastArgument, k.scalars[name]) }
+
+// chooseTail masks all but the lanes left over when cols fills whole vectors.
+func (f *function) chooseTail(cols *register) {
+	count := f.integer(loadInt, cols)
+	f.emit(andInt, count, immediate(f.lanes-1))
+	unused := f.integer(loadInt, immediate(f.lanes))
+	f.emit(subInt, unused, count)
+	f.emit(setTail, memory{base: f.table, index: unused, scale: 4}, count)
+}
+
+// eachRow runs body with each matrix's row register on each row in turn.
+func (k *kernel) eachRow(body func()) {
+	k.repeat("row", k.integer(loadInt, k.matrices[0].rows()), func() {
+		body()
+		for _, m := range k.matrices {
+			k.emit(addFloats, m.row, m.row, k.integer(loadInt, m.stride()))
+		}
+	})
+}
+
+// eachVector runs body along a row: once in a loop over the whole vectors, and
+// again, masked, for the tail.
+func (k *kernel) eachVector(body func(c cursor)) {
+	column := k.integer(loadInt, immediate(0))
+	k.unlessZero(k.whole, func() {
+		k.loop("vector", func(again literal) {
+			body(cursor{k.function, column, false})
+			k.emit(addInt, column, immediate(k.lanes))
+			k.emit(jumpIfLess, column, k.whole, again)
+		})
+	})
+	left := k.integer(loadInt, k.matrices[0].cols())
+	k.emit(subInt, left, k.whole)
+	k.unlessZero(left, func() { body(cursor{k.function, column, true}) })
+}
+
+// A cursor is one vector's worth of columns.
+type cursor struct {
+	*function
+	column *register
+	tail   bool
+}
+
+func (c cursor) of(m *matrix) memory { return memory{base: m.row, index: c.column, scale: 4} }
+
+func (c cursor) get(m *matrix) *register    { return c.loadPart(c.of(m), c.tail) }
+func (c cursor) set(m *matrix, v *register) { c.storePart(c.of(m), v, c.tail) }
+
+// padded replaces the lanes past the row's end with a neutral value.
+func (c cursor) padded(v *register, neutral float32) *register {
+	if !c.tail {
+		return v
+	}
+	return c.vector(keepTail, v, c.constant(neutral))
+}
+
+func (f *function) loadPart(from memory, tail bool) *register {
+	if tail {
+		return f.vector(loadTail, from)
+	}
+	return f.vector(load, from)
+}
+
+func (f *function) storePart(to memory, v *register, tail bool) {
+	if tail {
+		f.emit(storeTail, to, v)
+	} else {
+		f.emit(store, to, v)
+	}
+}

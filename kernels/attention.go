@@ -130,7 +130,9 @@ func (b *attentionBlock) mask() Matrix {
 	if b.Causal {
 		lastSeen := b.K.Rows - b.Q.Rows + b.query // by the block's first query
 		for key := lastSeen + 1; key < b.K.Rows; key++ {
-			fill(hidden.Row(key)[:min(b.count, key-lastSeen)], negativeInfinity)
+			for query := range min(b.count, key-lastSeen) {
+				hidden.Row(key)[query] = negativeInfinity
+			}
 		}
 	}
 	return hidden

@@ -27,6 +27,7 @@ func installAVX2(p *path) {
 	p.layerNorm = layerNormAVX2
 	p.layerNormGrad = layerNormGradAVX2
 	p.transposeBlocks = transposeBlocksAVX2
+	p.spread = spreadAVX2
 	p.round = roundAVX2
 	p.tiles[1][0] = tile1x0AVX2
 	p.tiles[1][1] = tile1x1AVX2
@@ -113,6 +114,9 @@ func layerNormGradAVX2(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, shar
 
 //go:noescape
 func transposeBlocksAVX2(x, dst Matrix)
+
+//go:noescape
+func spreadAVX2(dst, column Matrix)
 
 //go:noescape
 func roundAVX2(dst, x Matrix)

@@ -2215,6 +2215,45 @@ block2:
 	VZEROUPPER
 	RET
 
+// func spreadAVX2(dst, column Matrix)
+TEXT ·spreadAVX2(SB), NOSPLIT, $0-96
+	MOVQ $constants<>(SB), AX
+	MOVQ dst_Cols+32(FP), BX
+	MOVQ BX, CX
+	ANDQ $7, CX
+	MOVQ $8, DX
+	SUBQ CX, DX
+	VMOVUPS (AX)(DX*4), Y15
+	ANDQ $-8, BX
+	MOVQ dst_Data_base+0(FP), AX
+	MOVQ column_Data_base+48(FP), CX
+	MOVQ dst_Rows+24(FP), DX
+row1:
+	VBROADCASTSS (CX), Y0
+	MOVQ $0, SI
+	TESTQ BX, BX
+	JEQ skip2
+vector3:
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ $8, SI
+	CMPQ SI, BX
+	JLT vector3
+skip2:
+	MOVQ dst_Cols+32(FP), DI
+	SUBQ BX, DI
+	TESTQ DI, DI
+	JEQ skip4
+	VMASKMOVPS Y0, Y15, (AX)(SI*4)
+skip4:
+	MOVQ dst_Stride+40(FP), SI
+	LEAQ (AX)(SI*4), AX
+	MOVQ column_Stride+88(FP), SI
+	LEAQ (CX)(SI*4), CX
+	DECQ DX
+	JNE row1
+	VZEROUPPER
+	RET
+
 // func roundAVX2(dst, x Matrix)
 TEXT ·roundAVX2(SB), NOSPLIT, $0-96
 	MOVQ $constants<>(SB), AX

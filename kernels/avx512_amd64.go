@@ -27,6 +27,7 @@ func installAVX512(p *path) {
 	p.layerNorm = layerNormAVX512
 	p.layerNormGrad = layerNormGradAVX512
 	p.transposeBlocks = transposeBlocksAVX512
+	p.spread = spreadAVX512
 	p.round = roundAVX512
 	p.tiles[1][0] = tile1x0AVX512
 	p.tiles[1][1] = tile1x1AVX512
@@ -121,6 +122,9 @@ func layerNormGradAVX512(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, sh
 
 //go:noescape
 func transposeBlocksAVX512(x, dst Matrix)
+
+//go:noescape
+func spreadAVX512(dst, column Matrix)
 
 //go:noescape
 func roundAVX512(dst, x Matrix)

@@ -2403,6 +2403,46 @@ block2:
 	VZEROUPPER
 	RET
 
+// func spreadAVX512(dst, column Matrix)
+TEXT ·spreadAVX512(SB), NOSPLIT, $0-96
+	MOVQ $constants<>(SB), AX
+	MOVQ dst_Cols+32(FP), BX
+	MOVQ BX, CX
+	ANDQ $15, CX
+	MOVQ $16, DX
+	SUBQ CX, DX
+	VMOVUPS (AX)(DX*4), Z31
+	VPMOVD2M Z31, K1
+	ANDQ $-16, BX
+	MOVQ dst_Data_base+0(FP), AX
+	MOVQ column_Data_base+48(FP), CX
+	MOVQ dst_Rows+24(FP), DX
+row1:
+	VBROADCASTSS (CX), Z0
+	MOVQ $0, SI
+	TESTQ BX, BX
+	JEQ skip2
+vector3:
+	VMOVUPS Z0, (AX)(SI*4)
+	ADDQ $16, SI
+	CMPQ SI, BX
+	JLT vector3
+skip2:
+	MOVQ dst_Cols+32(FP), DI
+	SUBQ BX, DI
+	TESTQ DI, DI
+	JEQ skip4
+	VMOVUPS Z0, K1, (AX)(SI*4)
+skip4:
+	MOVQ dst_Stride+40(FP), SI
+	LEAQ (AX)(SI*4), AX
+	MOVQ column_Stride+88(FP), SI
+	LEAQ (CX)(SI*4), CX
+	DECQ DX
+	JNE row1
+	VZEROUPPER
+	RET
+
 // func roundAVX512(dst, x Matrix)
 TEXT ·roundAVX512(SB), NOSPLIT, $0-96
 	MOVQ $constants<>(SB), AX

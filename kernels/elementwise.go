@@ -111,26 +111,15 @@ func Affine(dst, x Matrix, scale, shift float32) {
 
 // Fill sets every element of dst to value.
 func Fill(dst Matrix, value float32) {
-	inBlocks("Fill", func(b block) {
-		part := b.of(dst)
-		for i := range part.Rows {
-			fill(part.Row(i), value)
-		}
-	}, dst)
+	values := []float32{value}
+	inBlocks("Fill", func(b block) { active.spread(b.of(dst), Repeat(values, b.of(dst).Rows)) }, dst)
 }
 
-func fill(dst []float32, value float32) {
-	if math.Float32bits(value) == 0 {
-		clear(dst)
-		return
-	}
-	done := min(len(dst), 16)
-	for i := range done {
-		dst[i] = value
-	}
-	for done < len(dst) {
-		done += copy(dst[done:], dst[:done])
-	}
+// Spread sets every element of each row of dst to that row's one value in column.
+func Spread(dst, column Matrix) {
+	require("Spread", column.Rows, dst.Cols, dst)
+	require("Spread", column.Rows, 1, column)
+	inRowBlocks(dst, func(b block) { active.spread(b.of(dst), b.of(column)) })
 }
 
 // Transpose sets dst to the transpose of x. They must not overlap.

@@ -27,6 +27,7 @@ func installNEON(p *path) {
 	p.layerNorm = layerNormNEON
 	p.layerNormGrad = layerNormGradNEON
 	p.transposeBlocks = transposeBlocksNEON
+	p.spread = spreadNEON
 	p.round = roundNEON
 	p.tiles[1][0] = tile1x0NEON
 	p.tiles[1][1] = tile1x1NEON
@@ -121,6 +122,9 @@ func layerNormGradNEON(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, shar
 
 //go:noescape
 func transposeBlocksNEON(x, dst Matrix)
+
+//go:noescape
+func spreadNEON(dst, column Matrix)
 
 //go:noescape
 func roundNEON(dst, x Matrix)

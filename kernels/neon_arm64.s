@@ -2702,6 +2702,52 @@ block2:
 	BNE rows1
 	RET
 
+// func spreadNEON(dst, column Matrix)
+TEXT ·spreadNEON(SB), NOSPLIT, $0-96
+	MOVD $constants<>(SB), R0
+	MOVD dst_Cols+32(FP), R1
+	MOVD R1, R2
+	AND $3, R2
+	MOVD $4, R3
+	SUB R2, R3
+	ADD R3<<2, R0, R25
+	FMOVQ (R25), F31
+	MOVD R2, R24
+	AND $-4, R1
+	MOVD dst_Data_base+0(FP), R0
+	MOVD column_Data_base+48(FP), R2
+	MOVD dst_Rows+24(FP), R3
+row1:
+	ADD $0, R2, R25
+	VLD1R (R25), [V0.S4]
+	MOVD $0, R4
+	CBZ R1, skip2
+vector3:
+	ADD R4<<2, R0, R25
+	FMOVQ F0, (R25)
+	ADD $4, R4
+	CMP R1, R4
+	BLT vector3
+skip2:
+	MOVD dst_Cols+32(FP), R5
+	SUB R1, R5
+	CBZ R5, skip4
+	ADD R4<<2, R0, R25
+	FMOVS F0, (R25)
+	TBZ $1, R24, 5(PC)
+	FMOVD F0, (R25)
+	TBZ $0, R24, 3(PC)
+	ADD $8, R25
+	VST1 V0.S[2], (R25)
+skip4:
+	MOVD dst_Stride+40(FP), R4
+	ADD R4<<2, R0, R0
+	MOVD column_Stride+88(FP), R4
+	ADD R4<<2, R2, R2
+	SUBS $1, R3
+	BNE row1
+	RET
+
 // func roundNEON(dst, x Matrix)
 TEXT ·roundNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0

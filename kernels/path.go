@@ -29,6 +29,7 @@ type path struct {
 	layerNorm          func(dst, x, gain, bias, stats Matrix, share, epsilon float32)
 	layerNormGrad      func(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, share float32)
 
+	spread          func(dst, column Matrix)
 	transposeBlocks func(x, dst Matrix)
 	round           func(dst, x Matrix)
 	tiles           tileSet

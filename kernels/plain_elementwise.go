@@ -27,7 +27,7 @@ func plainPath() *path {
 		sumRows: plainSumRows, dotRows: plainDotRows,
 		softmaxRows: plainSoftmaxRows, softmaxColumns: plainSoftmaxColumns, softmaxColumnsGrad: plainSoftmaxColumnsGrad,
 		layerNorm: plainLayerNorm, layerNormGrad: plainLayerNormGrad,
-		transposeBlocks: plainTranspose, pairColumns: plainPairColumns,
+		spread: plainSpread, transposeBlocks: plainTranspose, pairColumns: plainPairColumns,
 	}
 	installPlainTiles(p)
 	return p

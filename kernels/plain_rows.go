@@ -107,6 +107,14 @@ func plainLayerNormGrad(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, sha
 	}
 }
 
+func plainSpread(dst, column Matrix) {
+	for i := range dst.Rows {
+		for j := range dst.Cols {
+			dst.Row(i)[j] = column.Row(i)[0]
+		}
+	}
+}
+
 // plainTranspose takes any shape. Its assembly twins need a multiple of four
 // rows and a whole number of vectors.
 func plainTranspose(x, dst Matrix) {

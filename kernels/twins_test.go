@@ -123,6 +123,8 @@ func TestTransposeFillAndArgMax(t *testing.T) {
 		r.expect("Transpose", dst, 0, func(i, j int) float64 { return x.at(j, i) })
 		Fill(dst, float32(r.seed%3))
 		r.expect("Fill", dst, 0, func(int, int) float64 { return float64(r.seed % 3) })
+		Spread(dst, Dense(x.Row(0), dst.Rows, 1))
+		r.expect("Spread", dst, 0, func(i, _ int) float64 { return x.at(0, i) })
 		ArgMaxRows(best, x)
 		for i, j := range best {
 			if want := slices.Index(x.Row(i), slices.Max(x.Row(i))); int(j) != want {

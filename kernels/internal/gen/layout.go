@@ -1,6 +1,14 @@
 package main
 
-func layout(f *file) { f.kernel("transposeBlocks", "x dst", "", transposeBlocks) }
+func layout(f *file) {
+	f.kernel("transposeBlocks", "x dst", "", transposeBlocks)
+	f.kernel("spread", "dst column", "", func(k *kernel, m []*matrix) {
+		k.eachRow(func() {
+			value := k.vector(broadcast, at(m[1].row, 0))
+			k.eachVector(func(c cursor) { c.set(m[0], value) })
+		})
+	})
+}
 
 // transposeBlocks takes four rows at a time. Two rounds of zips transpose each
 // group of four lanes, and each group is then four elements of a row of dst.

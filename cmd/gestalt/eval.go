@@ -1,0 +1,52 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"os"
+	"slices"
+
+	"github.com/gestalt/gestalt/eval"
+	"github.com/gestalt/gestalt/tensor"
+)
+
+// A suite measures the model at a path, or the embedded one if the path is empty.
+type suite func(ctx context.Context, b tensor.Backend, model, data string) ([]eval.Figure, error)
+
+var suites = map[string]suite{
+	// composition suites
+
+	// reasoning suites
+}
+
+type evalCommand struct {
+	Suite string   `arg:"" enum:"reasoning,tangram,rect" help:"What to measure: ${enum}."`
+	Data  string   `placeholder:"DIR" help:"The dataset."`
+	Runs  []string `placeholder:"DIR" sep:"none" help:"Run folders to measure beside the embedded model."`
+	More  []string `arg:"" optional:"" name:"dir" help:"More run folders, so that --runs A B works."`
+}
+
+func (c *evalCommand) Run(ctx context.Context, f *flags) error {
+	backend, err := f.Open()
+	if err != nil {
+		return err
+	}
+	var rows []eval.Row
+	for _, model := range slices.Concat([]string{""}, c.Runs, c.More) {
+		figures, err := suites[c.Suite](ctx, backend, model, c.Data)
+		if err != nil {
+			return err
+		}
+		rows = append(rows, eval.Row{Suite: c.Suite, Model: cmp.Or(model, "embedded"), Figures: figures})
+	}
+	if !f.JSON {
+		return eval.WriteTable(os.Stdout, rows)
+	}
+	for _, row := range rows {
+		if err := json.NewEncoder(os.Stdout).Encode(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}

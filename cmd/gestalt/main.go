@@ -1,0 +1,45 @@
+// Gestalt composes tangrams, packs rectangles and solves visual puzzles.
+// Run "gestalt --help" for its commands.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/gestalt/gestalt/internal/cli"
+	"github.com/gestalt/gestalt/internal/device"
+)
+
+const description = `Compose tangrams, pack rectangles and solve visual puzzles.
+
+Examples:
+
+  gestalt compose "a swan" -o swan.svg
+  gestalt pack --region 7x5 --pieces 1x2:3,2x3:2
+  gestalt solve RAVEN_8_test.npz`
+
+type flags struct {
+	// composition commands
+
+	// reasoning commands
+
+	Eval evalCommand `cmd:"" help:"Measure models."`
+
+	JSON bool `help:"Write one JSON object per line."`
+	device.Flags
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+// report prints one result: as a line of JSON, or as its text.
+func (f *flags) report(result fmt.Stringer) error {
+	if f.JSON {
+		return json.NewEncoder(os.Stdout).Encode(result)
+	}
+	_, err := fmt.Println(result)
+	return err
+}
+
+func main() { cli.Main("gestalt", description, &flags{}) }

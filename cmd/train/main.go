@@ -1,0 +1,65 @@
+// Train makes models. Run "train --help" for its flags.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/gestalt/gestalt/internal/cli"
+	"github.com/gestalt/gestalt/internal/device"
+	"github.com/gestalt/gestalt/train"
+)
+
+const description = `Train a model.
+
+Examples:
+
+  train ucgs --preset tiny --out runs/first
+  train tangram --data kilogram --out runs/tangram --resume`
+
+var recipes = map[string]func(context.Context, train.Options) error{
+	// composition recipes
+
+	// reasoning recipes
+}
+
+type flags struct {
+	Recipe string `arg:"" enum:"tangram,rect,ucgs,clip,vqvae" help:"What to train: ${enum}."`
+
+	Preset          string        `enum:"tiny,default,paper" default:"default" help:"Sizes and budget: ${enum}."`
+	Method          string        `help:"A variant of the recipe."`
+	Data            string        `placeholder:"DIR" help:"Training data. Only tangram and clip need it."`
+	Out             string        `placeholder:"DIR" help:"The run folder (default: runs/RECIPE)."`
+	Config          string        `placeholder:"FILE.toml" help:"Settings that override the preset; see config.toml in any run folder."`
+	Seed            uint64        `default:"1" help:"Seed of all randomness."`
+	Resume          bool          `help:"Continue the run in the folder, if it holds one."`
+	CheckpointEvery time.Duration `default:"1m" placeholder:"DURATION" help:"Time between checkpoints (default: ${default})."`
+	device.Flags
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+func (f *flags) Run(ctx context.Context) error {
+	backend, err := f.Open()
+	if err != nil {
+		return err
+	}
+	if f.Out == "" {
+		f.Out = filepath.Join("runs", f.Recipe)
+	}
+	err = recipes[f.Recipe](ctx, train.Options{
+		Preset: f.Preset, Method: f.Method, ConfigFile: f.Config, Data: f.Data, Out: f.Out, Seed: f.Seed,
+		Resume: f.Resume, CheckpointEvery: f.CheckpointEvery, Backend: backend, Progress: os.Stderr,
+	})
+	if errors.Is(err, context.Canceled) {
+		return fmt.Errorf("%w; add --resume to continue", err)
+	}
+	return err
+}
+
+func main() { cli.Main("train", description, &flags{}) }

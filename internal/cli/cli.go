@@ -1,0 +1,35 @@
+// Package cli is what the two commands share: parsing, interrupts and errors.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// Main fills flags from the command line and runs the chosen command, whose Run
+// method may take a context and flags. An error becomes one line on standard
+// error for each that it joins, and a non-zero exit.
+func Main[Flags any](name, description string, flags *Flags) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second interrupt kills at once
+
+	version := "(unknown)"
+	if info, ok := debug.ReadBuildInfo(); ok {
+		version = info.Main.Version
+	}
+	command := kong.Parse(flags, kong.Name(name), kong.Description(description), kong.Vars{"version": name + " " + version},
+		kong.BindFor(ctx), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	if err := command.Run(flags); err != nil {
+		for line := range strings.Lines(err.Error()) {
+			fmt.Fprintf(os.Stderr, "%s: %s\n", name, strings.TrimSpace(line))
+		}
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,83 @@
+package train
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/gestalt/gestalt/nn"
+)
+
+// Configure returns the chosen preset, overridden by the options' config file.
+func Configure[C nn.Config](o Options, presets map[string]C) (C, error) {
+	preset := cmp.Or(o.Preset, "default")
+	config, ok := presets[preset]
+	if !ok {
+		return config, fmt.Errorf("no preset %q; choose from %s", preset, strings.Join(slices.Sorted(maps.Keys(presets)), ", "))
+	}
+	if o.ConfigFile == "" {
+		return config, config.Validate()
+	}
+	text, err := os.ReadFile(o.ConfigFile)
+	if err != nil {
+		return config, err
+	}
+	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err == nil {
+		err = explain(toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config))
+	}
+	if err == nil {
+		err = config.Validate()
+	}
+	if err != nil {
+		return config, fmt.Errorf("%s: %w", o.ConfigFile, err)
+	}
+	return config, nil
+}
+
+// explain adds the line and the key, which TOML errors leave out of their text.
+func explain(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: unknown key %s", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := malformed.Position()
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	return err
+}
+
+// ChooseMethod returns the options' method, or the first of the recipe's if none was given.
+func (o Options) ChooseMethod(methods ...string) (string, error) {
+	if method := cmp.Or(o.Method, methods[0]); slices.Contains(methods, method) {
+		return method, nil
+	}
+	return "", fmt.Errorf("no method %q; choose from %s", o.Method, strings.Join(methods, ", "))
+}
+
+// firstDifference describes the first setting in which two TOML texts, written
+// from the same type, differ. It is empty if there is none.
+func firstDifference(before, now string) string {
+	was, is, table := strings.Split(before, "\n"), strings.Split(now, "\n"), ""
+	for i := range min(len(was), len(is)) {
+		if was[i] != is[i] {
+			return fmt.Sprintf("%s%.80s, not %.80s", table, was[i], is[i])
+		}
+		if strings.HasPrefix(was[i], "[") {
+			table = was[i] + " "
+		}
+	}
+	if len(was) != len(is) {
+		return "other settings"
+	}
+	return ""
+}

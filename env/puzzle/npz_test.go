@@ -1,0 +1,189 @@
+package puzzle
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"codeberg.org/sbinet/npyio/npz"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gestalt/gestalt/internal/testenv"
+)
+
+// sample has panels 3 wide and 2 high, whose pixels count from 0 to 95.
+func sample(answer int) Problem {
+	var panels []*image.Gray
+	for pix := range slices.Chunk(counting(func(i int) uint8 { return uint8(i) }), 6) {
+		panels = append(panels, &image.Gray{Pix: pix, Stride: 3, Rect: image.Rect(0, 0, 3, 2)})
+	}
+	return newMatrix(panels, answer)
+}
+
+type number interface {
+	uint8 | uint16 | int32 | int64 | float32 | float64
+}
+
+func counting[T number](value func(i int) T) (values []T) {
+	for i := range 96 {
+		values = append(values, value(i))
+	}
+	return values
+}
+
+func npyFile[T number](descr, fortran, shape string, values []T) []byte {
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': %s, 'shape': (%s), }\n", descr, fortran, shape)
+	var order binary.ByteOrder = binary.LittleEndian
+	if descr[0] == '>' {
+		order = binary.BigEndian
+	}
+	file, _ := binary.Append(append([]byte{0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0, byte(len(header)), 0}, header...), order, values)
+	return file
+}
+
+// npzFile stores an image and, if not nil, a target.
+func npzFile(t *testing.T, image, target []byte) []byte {
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for name, contents := range map[string][]byte{imageMember: image, targetMember: target} {
+		if contents != nil {
+			member, err := archive.CreateHeader(&zip.FileHeader{Name: name})
+			must(t, err)
+			member.Write(contents)
+		}
+	}
+	must(t, archive.Close())
+	return file.Bytes()
+}
+
+func save(t *testing.T, dir, name string, contents []byte) string {
+	path := filepath.Join(dir, name)
+	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must(t, os.WriteFile(path, contents, 0o644))
+	return path
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantProblem(t *testing.T, path string, want Problem) {
+	t.Helper()
+	got, err := Read(path)
+	must(t, err)
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func wantError(t *testing.T, err error, path, cause string) {
+	t.Helper()
+	if text := fmt.Sprint(err); strings.Count(text, path) != 1 || !strings.Contains(text, cause) || strings.Contains(text, "\n") {
+		t.Errorf("got %q, want one line with %s and %q", text, path, cause)
+	}
+}
+
+func TestReadNPZVariants(t *testing.T) {
+	plain := counting(func(i int) uint8 { return uint8(i) })
+	half := func(i int) uint16 { return uint16(math.Float32bits(float32(i)*0x1p-112) >> 13) }
+	for name, image := range map[string][]byte{
+		"uint8":      npyFile("|u1", "False", "16, 2, 3", plain),
+		"Python 2":   npyFile("|u1", "False", "16L, 2L, 3L", plain),
+		"PGM":        npyFile("<i8", "False", "2, 3, 16", counting(func(i int) int64 { return int64(i) })),
+		"big-endian": npyFile(">i4", "False", "16, 2, 3", counting(func(i int) int32 { return int32(i) })),
+		"float16":    npyFile("<f2", "False", "16, 2, 3", counting(half)),
+		"fractions":  npyFile("<f4", "False", "16, 2, 3", counting(func(i int) float32 { return float32(i) / 255 })),
+		"float64":    npyFile("<f8", "False", "16, 2, 3", counting(func(i int) float64 { return float64(i) })),
+		"Fortran":    npyFile("|u1", "True", "16, 2, 3", counting(func(i int) uint8 { return uint8(i%16*6 + i/16%2*3 + i/32) })),
+	} {
+		t.Run(name, func(t *testing.T) {
+			wantProblem(t, save(t, t.TempDir(), "p.npz", npzFile(t, image, npyFile("<i8", "False", "", []int64{5}))), sample(5))
+		})
+	}
+}
+
+func TestReadNPZErrors(t *testing.T) {
+	zeros := make([]uint8, 96)
+	good := npyFile("|u1", "False", "16, 2, 3", zeros)
+	whole := npzFile(t, good, nil)
+	var huge bytes.Buffer
+	archive := zip.NewWriter(&huge)
+	_, err := archive.CreateRaw(&zip.FileHeader{Name: imageMember, UncompressedSize64: 1 << 30})
+	must(t, err)
+	must(t, archive.Close())
+	for cause, file := range map[string][]byte{
+		"not an npz file":        []byte("hello"),
+		"truncated one":          whole[:len(whole)/2],
+		"checksum":               bytes.Replace(whole, []byte("False"), []byte("Fals3"), 1),
+		"over the limit":         huge.Bytes(),
+		"image.npy: not in the":  npzFile(t, nil, good),
+		"not a NumPy array":      npzFile(t, []byte("hello"), nil),
+		"truncated header":       npzFile(t, good[:20], nil),
+		"96 bytes, found 95":     npzFile(t, good[:len(good)-1], nil),
+		"integers or floats":     npzFile(t, npyFile("|S1", "False", "96,", zeros), nil),
+		"want 16 grey panels":    npzFile(t, npyFile("|u1", "False", "8, 4, 3", zeros), nil),
+		"-1 is outside 0 to 255": npzFile(t, npyFile("<i4", "False", "16, 2, 3", counting(func(int) int32 { return -1 })), nil),
+		"8 is not a candidate":   npzFile(t, good, npyFile("<i8", "False", "", []int64{8})),
+		"want one number":        npzFile(t, good, good),
+	} {
+		path := save(t, t.TempDir(), "p.npz", file)
+		_, err := Read(path)
+		wantError(t, err, path, cause)
+	}
+	missing := filepath.Join(t.TempDir(), "missing.npz")
+	_, err = Read(missing)
+	wantError(t, err, missing, "no such file")
+}
+
+func TestWriteNPZ(t *testing.T) {
+	for _, answer := range []int{NoAnswer, 7} {
+		var file bytes.Buffer
+		must(t, sample(answer).WriteNPZ(&file))
+		path := save(t, t.TempDir(), "p.npz", file.Bytes())
+		wantProblem(t, path, sample(answer))
+
+		other, err := npz.Open(path)
+		must(t, err)
+		var pixels []uint8
+		must(t, other.Read(imageMember, &pixels))
+		if shape := other.Header(imageMember).Descr.Shape; !slices.Equal(shape, []int{16, 2, 3}) || pixels[95] != 95 {
+			t.Errorf("another reader sees shape %v and pixels %v", shape, pixels)
+		}
+		must(t, other.Close())
+	}
+}
+
+func FuzzParseNPY(f *testing.F) {
+	f.Add(npyFile(">f2", "True", "2L, 3L", make([]uint16, 6)))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		if a, err := parseNPY(file); err == nil {
+			if greys, err := a.greys(); err == nil && len(greys) != a.len() {
+				t.Errorf("%d greys from %d elements", len(greys), a.len())
+			}
+		}
+	})
+}
+
+func BenchmarkRead(b *testing.B) {
+	for name, dataset := range map[string]string{"stored": "avr/iraven", "deflated": "avr/ravenfair"} {
+		b.Run(name, func(b *testing.B) {
+			files, err := List(testenv.Data(b, dataset))
+			must(b, err)
+			for i := 0; b.Loop(); i++ {
+				_, err := Read(files[i%len(files)].Path)
+				must(b, err)
+			}
+		})
+	}
+}

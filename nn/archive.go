@@ -20,12 +20,24 @@ type Archive struct {
 	Metadata map[string]string
 
 	source string // for errors
-	arrays map[string]safetensors.TensorView
+	arrays map[string]array
 }
+
+// An array is a [safetensors.View]. The library's own rejects scalars.
+type array struct {
+	dtype   safetensors.DType
+	shape   []uint64
+	content []byte
+}
+
+func (a array) DType() safetensors.DType { return a.dtype }
+func (a array) Shape() []uint64          { return a.shape }
+func (a array) Data() []byte             { return a.content }
+func (a array) DataLen() uint64          { return uint64(len(a.content)) }
 
 // NewArchive returns an empty one.
 func NewArchive() *Archive {
-	return &Archive{Metadata: map[string]string{}, arrays: map[string]safetensors.TensorView{}}
+	return &Archive{Metadata: map[string]string{}, arrays: map[string]array{}}
 }
 
 // ReadArchive reads a safetensors file.
@@ -47,10 +59,7 @@ func ParseArchive(source string, data []byte) (*Archive, error) {
 	a.source = source
 	maps.Copy(a.Metadata, header.Metadata())
 	for name, info := range header.Tensors() {
-		content := data[8+headerSize:][info.DataOffsets[0]:info.DataOffsets[1]]
-		if a.arrays[name], err = safetensors.NewTensorView(info.DType, info.Shape, content); err != nil {
-			return nil, a.errorf("tensor %s: %w", name, err)
-		}
+		a.arrays[name] = array{info.DType, info.Shape, data[8+headerSize:][info.DataOffsets[0]:info.DataOffsets[1]]}
 	}
 	return a, nil
 }
@@ -93,11 +102,7 @@ func (a *Archive) put(name string, dtype safetensors.DType, shape tensor.Shape, 
 	for i, n := range shape {
 		lengths[i] = uint64(n)
 	}
-	view, err := safetensors.NewTensorView(dtype, lengths, content)
-	if err != nil {
-		panic(err)
-	}
-	a.arrays[name] = view
+	a.arrays[name] = array{dtype, lengths, content}
 }
 
 // Bytes returns the stored bytes of an array, or nil if there is none by that name.

@@ -65,7 +65,7 @@ func (x *Var) Accumulate(g *tensor.Tensor) {
 		g = t.sum(x.Shape(), g, nil)
 	}
 	free := g.Shares(t.pass.dy) || g.LentSince(t.pass.start)
-	if x.grad == nil && free && g.Whole() && !slices.ContainsFunc(t.pass.kept, g.Shares) {
+	if x.grad == nil && !x.param && free && g.Whole() && !slices.ContainsFunc(t.pass.kept, g.Shares) {
 		x.keep(g)
 		return
 	}
@@ -82,7 +82,11 @@ func (x *Var) gradient() (grad, sofar *tensor.Tensor) {
 	if x.grad != nil {
 		return x.grad, x.grad
 	}
-	x.keep(x.tape.New(x.Shape()...))
+	if x.param {
+		x.grad = x.tape.grads.New(tensor.Float32, x.Shape()...)
+	} else {
+		x.keep(x.tape.New(x.Shape()...))
+	}
 	return x.grad, nil
 }
 

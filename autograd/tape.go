@@ -37,10 +37,14 @@ type Tape struct {
 
 	backend tensor.Backend
 	arena   *tensor.Arena
+	grads   *tensor.Arena // of parameters only, which outlast the parts of a batch
 	mode    Mode
 	nodes   []node
 	params  map[*tensor.Tensor]*Var
 	pass    backwardPass
+
+	helpers []*Tape // see BackwardInParts
+	helper  bool
 }
 
 // A node is one op. One with no result marks the edge of a layer.
@@ -52,7 +56,7 @@ type node struct {
 
 // NewTape returns an empty tape that computes on b.
 func NewTape(b tensor.Backend, mode Mode) *Tape {
-	return &Tape{backend: b, arena: tensor.NewArena(b), mode: mode, params: map[*tensor.Tensor]*Var{}}
+	return &Tape{backend: b, arena: tensor.NewArena(b), grads: tensor.NewArena(b), mode: mode, params: map[*tensor.Tensor]*Var{}}
 }
 
 // Backend is the device that the tape computes on.
@@ -62,7 +66,13 @@ func (t *Tape) Backend() tensor.Backend { return t.backend }
 func (t *Tape) Mode() Mode { return t.mode }
 
 // Bytes is the memory that the tape holds for values and gradients.
-func (t *Tape) Bytes() int { return t.arena.Bytes() }
+func (t *Tape) Bytes() int {
+	total := t.arena.Bytes() + t.grads.Bytes()
+	for _, helper := range t.helpers {
+		total += helper.Bytes()
+	}
+	return total
+}
 
 // NoGrad runs f in [Infer] mode.
 func (t *Tape) NoGrad(f func()) {
@@ -77,6 +87,10 @@ func (t *Tape) Reset() {
 	clear(t.params)
 	t.nodes = t.nodes[:0]
 	t.arena.Reset()
+	t.grads.Reset()
+	for _, helper := range t.helpers {
+		helper.Reset()
+	}
 }
 
 // New returns a float32 tensor of arbitrary values that lasts until Reset, or,
@@ -116,7 +130,7 @@ func (t *Tape) Param(x *tensor.Tensor) *Var {
 	v := t.params[x]
 	if v == nil {
 		v = t.Const(x)
-		v.tracked, t.params[x] = true, v
+		v.tracked, v.param, t.params[x] = true, true, v
 	}
 	return v
 }

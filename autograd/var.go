@@ -8,6 +8,7 @@ type Var struct {
 	value   *tensor.Tensor
 	grad    *tensor.Tensor // contiguous; nil until something flows back
 	tracked bool
+	param   bool
 	spent   bool // Backward has passed it
 }
 

@@ -57,6 +57,9 @@ func (n *BatchNorm) Forward(x *autograd.Var) *autograd.Var {
 // approach moves a running average toward x by a fraction of the gap.
 func (p *Param) approach(x *autograd.Var, fraction float32) {
 	t := x.Tape()
+	if !t.SeesWholeBatch() {
+		panic("nn: " + p.Name + " is a statistic of the whole batch, which cannot be trained in parts")
+	}
 	t.Backend().Copy(p.Value, p.On(t).Scale(1-fraction).Add(x.Scale(fraction)).Value())
 }
 

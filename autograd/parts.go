@@ -1,0 +1,87 @@
+package autograd
+
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gestalt/gestalt/kernels"
+	"github.com/gestalt/gestalt/tensor"
+)
+
+// BackwardInParts is [Tape.Backward] for a loss that is a mean over a batch of
+// independent examples, and returns that mean.
+//
+// It calls loss for examples [first, first+count), at most size at a time, each
+// core on a tape of its own. The cores never wait for each other, and a part's
+// activations are still in the cache when its gradients need them, so this is
+// faster and takes less memory than the whole batch at once. Parts of a few
+// hundred tokens work well.
+//
+// Layers that keep statistics of the batch cannot be trained in parts.
+func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count int) *Var) float32 {
+	threads := kernels.Threads()
+	if batch < threads || t.Hook != nil {
+		threads = 1 // the kernels use the cores instead
+	}
+	parts := min(batch, (batch+size*threads-1)/(size*threads)*threads)
+	losses, seed := make([]float32, parts), uint64(0)
+	if t.Rand != nil {
+		seed = t.Rand.Uint64()
+	}
+	helpers := t.helpersFor(threads)
+	kernels.Parallel(threads, func(thread int) {
+		helper := helpers[thread]
+		for part := thread; part < parts; part += threads {
+			first, next := part*batch/parts, (part+1)*batch/parts
+			if t.Rand != nil {
+				helper.Rand = rand.New(rand.NewPCG(seed, uint64(part)))
+			}
+			share := loss(helper, first, next-first).Scale(float32(next-first) / float32(batch))
+			losses[part] = share.Item()
+			helper.Backward(share)
+			helper.arena.Reset()
+		}
+	})
+	t.collect(helpers)
+
+	var mean float32
+	for _, share := range losses {
+		mean += share
+	}
+	return mean
+}
+
+// SeesWholeBatch is false on the tapes of [Tape.BackwardInParts].
+func (t *Tape) SeesWholeBatch() bool { return !t.helper }
+
+func (t *Tape) helpersFor(threads int) []*Tape {
+	for len(t.helpers) < threads {
+		t.helpers = append(t.helpers, NewTape(t.backend, t.mode))
+	}
+	for _, helper := range t.helpers {
+		helper.mode, helper.Hook, helper.helper = t.mode, t.Hook, true
+		clear(helper.params) // an earlier call's gradients are now t's
+	}
+	return t.helpers[:threads]
+}
+
+// collect adds the helpers' gradients to t's. Their memory lasts until t is reset.
+func (t *Tape) collect(helpers []*Tape) {
+	sums := map[*Var][]*tensor.Tensor{}
+	for _, helper := range helpers {
+		for param, v := range helper.params {
+			if own := t.Param(param); own.grad == nil {
+				own.grad = v.grad
+			} else if v.grad != nil {
+				sums[own] = append(sums[own], v.grad)
+			}
+		}
+	}
+	vars := slices.Collect(maps.Keys(sums))
+	kernels.Parallel(len(vars), func(i int) {
+		for _, term := range sums[vars[i]] {
+			t.backend.Zip(tensor.Add, vars[i].grad, vars[i].grad, term)
+		}
+	})
+}

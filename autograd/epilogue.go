@@ -22,17 +22,21 @@ func (e Epilogue) fuse(op string, x, w *Var, shape tensor.Shape, forward func(*t
 	if e.Residual != nil && !e.Residual.Shape().Equal(shape) {
 		tensor.Misfit(op, "the residual does not match the result", shape, e.Residual.Shape())
 	}
+	if e.Activation == tensor.Log { // its gradient would need the sum, which is not kept
+		e.Activation = tensor.Identity
+		return e.fuse(op, x, w, shape, forward, backward).Log()
+	}
 	t := x.tape
 	y, finish := t.New(shape...), tensor.Epilogue{Bias: e.Bias.dense(), Addend: e.Residual.dense(), Activation: e.Activation}
-	saved := y
-	if e.Activation.NeedsInput() && t.mode != Infer {
-		saved = t.New(shape...)
-		finish.Sum = saved
+	if e.Activation == tensor.GELU && t.mode != Infer {
+		finish.Slope = t.New(shape...)
 	}
 	forward(y, finish)
 	return t.Record(op, y, []*Var{x, w, e.Bias, e.Residual}, func(dy *tensor.Tensor) {
-		if e.Activation != tensor.Identity {
-			t.backend.MapGrad(e.Activation, dy, dy, saved)
+		if finish.Slope != nil {
+			t.backend.Zip(tensor.Mul, dy, dy, finish.Slope)
+		} else if e.Activation != tensor.Identity {
+			t.backend.MapGrad(e.Activation, dy, dy, y)
 		}
 		if e.Bias.NeedsGrad() {
 			e.Bias.Accumulate(t.sum(e.Bias.Shape(), dy, nil))

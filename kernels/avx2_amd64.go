@@ -10,13 +10,13 @@ func installAVX2(p *path) {
 	p.tanh = tanhAVX2
 	p.relu = reluAVX2
 	p.gelu = geluAVX2
+	p.geluAndSlope = geluAndSlopeAVX2
 	p.add = addAVX2
 	p.sub = subAVX2
 	p.mul = mulAVX2
 	p.div = divAVX2
 	p.mulAdd = mulAddAVX2
 	p.reluGrad = reluGradAVX2
-	p.geluGrad = geluGradAVX2
 	p.affine = affineAVX2
 	p.adam = adamAVX2
 	p.sumRows = sumRowsAVX2
@@ -65,6 +65,9 @@ func reluAVX2(dst, x Matrix)
 func geluAVX2(dst, x Matrix)
 
 //go:noescape
+func geluAndSlopeAVX2(dst, slope, x Matrix)
+
+//go:noescape
 func addAVX2(dst, a, b Matrix)
 
 //go:noescape
@@ -81,9 +84,6 @@ func mulAddAVX2(dst, a, b, c Matrix)
 
 //go:noescape
 func reluGradAVX2(dx, dy, x Matrix)
-
-//go:noescape
-func geluGradAVX2(dx, dy, x Matrix)
 
 //go:noescape
 func affineAVX2(dst, x Matrix, scale, shift float32)

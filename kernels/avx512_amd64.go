@@ -10,13 +10,13 @@ func installAVX512(p *path) {
 	p.tanh = tanhAVX512
 	p.relu = reluAVX512
 	p.gelu = geluAVX512
+	p.geluAndSlope = geluAndSlopeAVX512
 	p.add = addAVX512
 	p.sub = subAVX512
 	p.mul = mulAVX512
 	p.div = divAVX512
 	p.mulAdd = mulAddAVX512
 	p.reluGrad = reluGradAVX512
-	p.geluGrad = geluGradAVX512
 	p.affine = affineAVX512
 	p.adam = adamAVX512
 	p.sumRows = sumRowsAVX512
@@ -73,6 +73,9 @@ func reluAVX512(dst, x Matrix)
 func geluAVX512(dst, x Matrix)
 
 //go:noescape
+func geluAndSlopeAVX512(dst, slope, x Matrix)
+
+//go:noescape
 func addAVX512(dst, a, b Matrix)
 
 //go:noescape
@@ -89,9 +92,6 @@ func mulAddAVX512(dst, a, b, c Matrix)
 
 //go:noescape
 func reluGradAVX512(dx, dy, x Matrix)
-
-//go:noescape
-func geluGradAVX512(dx, dy, x Matrix)
 
 //go:noescape
 func affineAVX512(dst, x Matrix, scale, shift float32)

@@ -67,22 +67,23 @@ TEXT ·pairRowsAVX512BF16(SB), NOSPLIT, $0-144
 	MOVQ dst_Cols+32(FP), BX
 	MOVQ BX, CX
 	ANDQ $15, CX
-	MOVQ $16, DX
-	SUBQ CX, DX
-	VMOVUPS (AX)(DX*4), Z31
+	MOVQ $16, BX
+	SUBQ CX, BX
+	VMOVUPS (AX)(BX*4), Z31
 	VPMOVD2M Z31, K1
-	ANDQ $-16, BX
-	MOVQ dst_Data_base+0(FP), CX
-	MOVQ even_Data_base+48(FP), DX
-	MOVQ odd_Data_base+96(FP), SI
-	MOVQ dst_Rows+24(FP), DI
+	MOVQ dst_Data_base+0(FP), BX
+	MOVQ even_Data_base+48(FP), CX
+	MOVQ odd_Data_base+96(FP), DX
+	MOVQ dst_Rows+24(FP), SI
 row1:
-	MOVQ $0, R8
-	TESTQ BX, BX
-	JEQ skip2
+	MOVQ $0, DI
+	MOVQ dst_Cols+32(FP), R8
+	SUBQ $15, R8
+	CMPQ DI, R8
+	JGE done2
 vector3:
-	VMOVUPS (DX)(R8*4), Z0
-	VMOVUPS (SI)(R8*4), Z1
+	VMOVUPS (CX)(DI*4), Z0
+	VMOVUPS (DX)(DI*4), Z1
 	VPSRLD $16, Z0, Z2
 	VMOVUPS 128(AX), Z3
 	VANDPS Z3, Z2, Z4
@@ -111,17 +112,17 @@ vector3:
 	VMOVUPS 256(AX), Z1
 	VANDPS Z1, Z2, Z3
 	VORPS Z3, Z0, Z1
-	VMOVUPS Z1, (CX)(R8*4)
-	ADDQ $16, R8
-	CMPQ R8, BX
+	VMOVUPS Z1, (BX)(DI*4)
+	ADDQ $16, DI
+	CMPQ DI, R8
 	JLT vector3
-skip2:
-	MOVQ dst_Cols+32(FP), R9
-	SUBQ BX, R9
-	TESTQ R9, R9
+done2:
+	MOVQ dst_Cols+32(FP), R8
+	SUBQ DI, R8
+	TESTQ R8, R8
 	JEQ skip4
-	VMOVUPS.Z (DX)(R8*4), K1, Z0
-	VMOVUPS.Z (SI)(R8*4), K1, Z1
+	VMOVUPS.Z (CX)(DI*4), K1, Z0
+	VMOVUPS.Z (DX)(DI*4), K1, Z1
 	VPSRLD $16, Z0, Z2
 	VMOVUPS 128(AX), Z3
 	VANDPS Z3, Z2, Z4
@@ -150,15 +151,15 @@ skip2:
 	VMOVUPS 256(AX), Z1
 	VANDPS Z1, Z2, Z3
 	VORPS Z3, Z0, Z1
-	VMOVUPS Z1, K1, (CX)(R8*4)
+	VMOVUPS Z1, K1, (BX)(DI*4)
 skip4:
-	MOVQ dst_Stride+40(FP), R8
-	LEAQ (CX)(R8*4), CX
-	MOVQ even_Stride+88(FP), R8
-	LEAQ (DX)(R8*4), DX
-	MOVQ odd_Stride+136(FP), R8
-	LEAQ (SI)(R8*4), SI
-	DECQ DI
+	MOVQ dst_Stride+40(FP), DI
+	LEAQ (BX)(DI*4), BX
+	MOVQ even_Stride+88(FP), DI
+	LEAQ (CX)(DI*4), CX
+	MOVQ odd_Stride+136(FP), DI
+	LEAQ (DX)(DI*4), DX
+	DECQ SI
 	JNE row1
 	VZEROUPPER
 	RET
@@ -169,39 +170,40 @@ TEXT ·pairColumnsAVX512BF16(SB), NOSPLIT, $0-96
 	MOVQ x_Cols+32(FP), BX
 	MOVQ BX, CX
 	ANDQ $15, CX
-	MOVQ $16, DX
-	SUBQ CX, DX
-	VMOVUPS (AX)(DX*4), Z31
+	MOVQ $16, BX
+	SUBQ CX, BX
+	VMOVUPS (AX)(BX*4), Z31
 	VPMOVD2M Z31, K1
-	ANDQ $-16, BX
 	MOVQ x_Data_base+0(FP), AX
-	MOVQ dst_Data_base+48(FP), CX
-	MOVQ x_Rows+24(FP), DX
+	MOVQ dst_Data_base+48(FP), BX
+	MOVQ x_Rows+24(FP), CX
 row1:
-	MOVQ $0, SI
-	TESTQ BX, BX
-	JEQ skip2
+	MOVQ $0, DX
+	MOVQ x_Cols+32(FP), SI
+	SUBQ $15, SI
+	CMPQ DX, SI
+	JGE done2
 vector3:
-	VMOVUPS (AX)(SI*4), Z0
+	VMOVUPS (AX)(DX*4), Z0
 	VCVTNEPS2BF16(0, 1)
-	VMOVDQU16 Y1, (CX)(SI*2)
-	ADDQ $16, SI
-	CMPQ SI, BX
+	VMOVDQU16 Y1, (BX)(DX*2)
+	ADDQ $16, DX
+	CMPQ DX, SI
 	JLT vector3
-skip2:
-	MOVQ x_Cols+32(FP), DI
-	SUBQ BX, DI
-	TESTQ DI, DI
+done2:
+	MOVQ x_Cols+32(FP), SI
+	SUBQ DX, SI
+	TESTQ SI, SI
 	JEQ skip4
-	VMOVUPS.Z (AX)(SI*4), K1, Z0
+	VMOVUPS.Z (AX)(DX*4), K1, Z0
 	VCVTNEPS2BF16(0, 1)
-	VMOVDQU16 Y1, K1, (CX)(SI*2)
+	VMOVDQU16 Y1, K1, (BX)(DX*2)
 skip4:
-	MOVQ x_Stride+40(FP), SI
-	LEAQ (AX)(SI*4), AX
-	MOVQ dst_Stride+88(FP), SI
-	LEAQ (CX)(SI*4), CX
-	DECQ DX
+	MOVQ x_Stride+40(FP), DX
+	LEAQ (AX)(DX*4), AX
+	MOVQ dst_Stride+88(FP), DX
+	LEAQ (BX)(DX*4), BX
+	DECQ CX
 	JNE row1
 	VZEROUPPER
 	RET
@@ -263,8 +265,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ DI
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R8
-	TESTQ R8, R8
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -387,8 +389,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ DI
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R8
-	TESTQ R8, R8
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -514,8 +516,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ DI
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R8
-	TESTQ R8, R8
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -650,8 +652,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ DI
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R8
-	TESTQ R8, R8
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -795,8 +797,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ DI
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R8
-	TESTQ R8, R8
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -950,8 +952,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R8
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R9
-	TESTQ R9, R9
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -1089,8 +1091,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R8
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R9
-	TESTQ R9, R9
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -1233,8 +1235,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R8
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R9
-	TESTQ R9, R9
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -1393,8 +1395,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R8
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R9
-	TESTQ R9, R9
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -1569,8 +1571,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R8
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R9
-	TESTQ R9, R9
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -1759,8 +1761,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R10
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R11
-	TESTQ R11, R11
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -1928,8 +1930,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R10
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R11
-	TESTQ R11, R11
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -2106,8 +2108,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R10
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R11
-	TESTQ R11, R11
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -2314,8 +2316,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R10
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R11
-	TESTQ R11, R11
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -2552,8 +2554,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R10
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R11
-	TESTQ R11, R11
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -2802,8 +2804,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R12
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R13
-	TESTQ R13, R13
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -3001,8 +3003,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R12
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R13
-	TESTQ R13, R13
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -3213,8 +3215,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R12
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R13
-	TESTQ R13, R13
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -3469,8 +3471,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R12
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R13
-	TESTQ R13, R13
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
@@ -3769,8 +3771,8 @@ depth4:
 	ADDQ DX, BX
 	DECQ R12
 	JNE depth4
-	MOVQ (product_bias+0)(AX), R13
-	TESTQ R13, R13
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
 	JEQ skip5
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX

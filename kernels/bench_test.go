@@ -73,3 +73,26 @@ func BenchmarkAttention(b *testing.B) {
 		benchmark(b, name+"backward", 2*work, func() { a.Backward(dq, dk, dv, out) })
 	}
 }
+
+// BenchmarkRows times the kernels that are not products, on a block that fits the cache.
+func BenchmarkRows(b *testing.B) {
+	x, y, dx := randomMatrix(64, 128), randomMatrix(64, 128), randomMatrix(64, 128)
+	norm, numbers := LayerNorm{X: x, Gain: x.Row(0), Epsilon: 1e-5, Stats: Alloc(2 * x.Rows)}, Alloc(2*x.Cols)
+	for _, c := range []struct {
+		name string
+		run  func()
+	}{
+		{"GELU", func() { Map(GELU, y, x) }},
+		{"Softmax", func() { Softmax(y, x, numbers[:x.Rows]) }},
+		{"softmaxColumns", func() { active.softmaxColumns(y, 1) }},
+		{"LayerNorm", func() { norm.Forward(y, x.Row(1)) }},
+		{"LayerNormGrad", func() { norm.Backward(dx, y, Matrix{}, numbers) }},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.SetBytes(4 * int64(len(x.Data)))
+			for b.Loop() {
+				c.run()
+			}
+		})
+	}
+}

@@ -1,9 +1,6 @@
 package kernels
 
-import (
-	"fmt"
-	"math"
-)
+import "math"
 
 var negativeInfinity = float32(math.Inf(-1))
 
@@ -54,8 +51,6 @@ func (f Unary) chain(dx, dy, saved Matrix) {
 		p.copy(dx, dy)
 	case ReLU:
 		p.reluGrad(dx, dy, saved)
-	case GELU:
-		p.geluGrad(dx, dy, saved)
 	case Exp: // y
 		p.mul(dx, dy, saved)
 	case Log: // 1/x
@@ -63,19 +58,21 @@ func (f Unary) chain(dx, dy, saved Matrix) {
 	case Sqrt: // 1/2y
 		p.div(dx, dy, saved)
 		p.affine(dx, dx, 0.5, 0)
-	case Sigmoid, Tanh:
+	default:
 		s := borrow()
 		defer s.giveBack()
 		slope := s.matrix(dx.Rows, dx.Cols)
-		p.mul(slope, saved, saved)
-		if f == Sigmoid {
-			p.sub(slope, saved, slope) // y - y²
-		} else {
-			p.affine(slope, slope, -1, 1) // 1 - y²
+		switch f {
+		case GELU:
+			p.geluAndSlope(slope, slope, saved)
+		case Sigmoid: // y - y²
+			p.mul(slope, saved, saved)
+			p.sub(slope, saved, slope)
+		case Tanh: // 1 - y²
+			p.mul(slope, saved, saved)
+			p.affine(slope, slope, -1, 1)
 		}
 		p.mul(dx, dy, slope)
-	default:
-		panic(fmt.Sprintf("kernels.MapGrad: unknown function %d", f))
 	}
 }
 

@@ -4,20 +4,23 @@ package kernels
 //
 //	result = Activation(product + Bias + Addend)
 //
-// Any slice may be nil. Addend and Sum are laid out like the result.
+// Any slice may be nil. Addend and Slope are laid out like the result.
 type Epilogue struct {
 	Bias       []float32 // one for each column, or channel
 	Addend     []float32 // may be the result itself, to accumulate
 	Activation Unary
-	Sum        []float32 // receives the activation's input, which GELU's gradient needs
+	Slope      []float32 // for GELU only: receives its slope, so that its gradient is one multiplication
 }
 
 func (e Epilogue) check(op string, result Matrix) {
 	require(op, result.Rows, result.Cols, result)
+	if e.Slope != nil && e.Activation != GELU {
+		panic("kernels." + op + ": only GELU saves its slope")
+	}
 	if e.Bias != nil {
 		require(op, 1, result.Cols, vector(e.Bias))
 	}
-	for _, data := range [...][]float32{e.Addend, e.Sum} {
+	for _, data := range [...][]float32{e.Addend, e.Slope} {
 		if data != nil {
 			require(op, result.Rows, result.Cols, result.over(data))
 		}
@@ -26,36 +29,30 @@ func (e Epilogue) check(op string, result Matrix) {
 
 // at returns the epilogue of the part of the result that starts at a given element and column.
 func (e Epilogue) at(element, col int) Epilogue {
-	return Epilogue{from(e.Bias, col), from(e.Addend, element), e.Activation, from(e.Sum, element)}
+	return Epilogue{from(e.Bias, col), from(e.Addend, element), e.Activation, from(e.Slope, element)}
 }
 
 // finishedProduct sets c = e(a·b).
 func (s *scratch) finishedProduct(c Matrix, a gather, b panels, e Epilogue) {
-	cRows := s.multiples(c.Rows, c.Stride)
-	if e.Sum == nil && (e.Activation == Identity || e.Activation == ReLU) {
-		s.multiply(c.Data, cRows, a, b, e)
-		return
+	s.multiply(c.Data, s.multiples(c.Rows, c.Stride), a, b, e)
+	if e.Activation != Identity && e.Activation != ReLU {
+		e.activate(c, c)
 	}
-	sum := e.sum(c)
-	s.multiply(sum.Data, cRows, a, b, Epilogue{Bias: e.Bias, Addend: e.Addend})
-	e.Activation.apply(c, sum)
 }
 
 // finish sets c from a product that already includes the bias.
 func (e Epilogue) finish(c, biased Matrix) {
 	if e.Addend != nil {
-		active.add(e.sum(c), biased, c.over(e.Addend))
-		biased = e.sum(c)
-	} else if e.Sum != nil {
-		active.copy(e.sum(c), biased)
+		active.add(c, biased, c.over(e.Addend))
+		biased = c
 	}
-	e.Activation.apply(c, biased)
+	e.activate(c, biased)
 }
 
-// sum is where the input of the activation goes.
-func (e Epilogue) sum(c Matrix) Matrix {
-	if e.Sum != nil {
-		return c.over(e.Sum)
+func (e Epilogue) activate(c, sum Matrix) {
+	if e.Slope != nil {
+		active.geluAndSlope(c, c.over(e.Slope), sum)
+	} else {
+		e.Activation.apply(c, sum)
 	}
-	return c
 }

@@ -125,7 +125,7 @@ func (g *GEMM) stripe(s *scratch, row, rows int, f format) gather {
 // result small enough for each core to keep its own copy.
 func (g *GEMM) deep() bool {
 	return g.TransA && !g.TransB && g.depth() > blockDepth && g.C.Rows*g.C.Cols <= 1<<17 &&
-		g.Bias == nil && g.Sum == nil && g.Activation == Identity
+		g.Bias == nil && g.Activation == Identity
 }
 
 // splitDepth gives each core a share of the sum, which it packs a block at a time.

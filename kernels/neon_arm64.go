@@ -10,13 +10,13 @@ func installNEON(p *path) {
 	p.tanh = tanhNEON
 	p.relu = reluNEON
 	p.gelu = geluNEON
+	p.geluAndSlope = geluAndSlopeNEON
 	p.add = addNEON
 	p.sub = subNEON
 	p.mul = mulNEON
 	p.div = divNEON
 	p.mulAdd = mulAddNEON
 	p.reluGrad = reluGradNEON
-	p.geluGrad = geluGradNEON
 	p.affine = affineNEON
 	p.adam = adamNEON
 	p.sumRows = sumRowsNEON
@@ -73,6 +73,9 @@ func reluNEON(dst, x Matrix)
 func geluNEON(dst, x Matrix)
 
 //go:noescape
+func geluAndSlopeNEON(dst, slope, x Matrix)
+
+//go:noescape
 func addNEON(dst, a, b Matrix)
 
 //go:noescape
@@ -89,9 +92,6 @@ func mulAddNEON(dst, a, b, c Matrix)
 
 //go:noescape
 func reluGradNEON(dx, dy, x Matrix)
-
-//go:noescape
-func geluGradNEON(dx, dy, x Matrix)
 
 //go:noescape
 func affineNEON(dst, x Matrix, scale, shift float32)

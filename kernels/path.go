@@ -16,7 +16,8 @@ type path struct {
 
 	copy, sqrt, exp, sigmoid, tanh, relu, gelu func(dst, x Matrix)
 	add, sub, mul, div                         func(dst, a, b Matrix)
-	reluGrad, geluGrad                         func(dx, dy, x Matrix)
+	reluGrad                                   func(dx, dy, x Matrix)
+	geluAndSlope                               func(dst, slope, x Matrix)
 	mulAdd                                     func(dst, a, b, c Matrix)
 	affine                                     func(dst, x Matrix, scale, shift float32)
 	adam                                       func(weight, grad, mean, square Matrix, gradScale, beta1, beta2, rate, epsilon, keep float32)

@@ -20,10 +20,9 @@ func plainPath() *path {
 		mul:      eachPair(func(a, b float32) float32 { return a * b }),
 		div:      eachPair(func(a, b float32) float32 { return a / b }),
 		reluGrad: eachPair(plainReLUGrad),
-		geluGrad: eachPair(plainGELUGrad),
 		pairRows: eachPair(pair),
 
-		mulAdd: plainMulAdd, affine: plainAffine, adam: plainAdam,
+		geluAndSlope: plainGELUAndSlope, mulAdd: plainMulAdd, affine: plainAffine, adam: plainAdam,
 		sumRows: plainSumRows, dotRows: plainDotRows,
 		softmaxRows: plainSoftmaxRows, softmaxColumns: plainSoftmaxColumns, softmaxColumnsGrad: plainSoftmaxColumnsGrad,
 		layerNorm: plainLayerNorm, layerNormGrad: plainLayerNormGrad,
@@ -68,10 +67,15 @@ func plainReLUGrad(dy, x float32) float32 {
 	return 0
 }
 
-func plainGELUGrad(dy, x32 float32) float32 {
-	x := float64(x32)
-	density := math.Exp(-x*x/2) / (math.Sqrt2 * math.SqrtPi)
-	return dy * float32(normalCDF(x)+x*density)
+// plainGELUAndSlope writes the slope last, in case dst and slope are the same.
+func plainGELUAndSlope(dst, slope, x Matrix) {
+	for i := range dst.Rows {
+		for j, v := range x.Row(i) {
+			x := float64(v)
+			cdf, density := normalCDF(x), math.Exp(-x*x/2)/(math.Sqrt2*math.SqrtPi)
+			dst.Row(i)[j], slope.Row(i)[j] = float32(x*cdf), float32(cdf+x*density)
+		}
+	}
 }
 
 func plainMulAdd(dst, a, b, c Matrix) {

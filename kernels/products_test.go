@@ -23,8 +23,8 @@ func (r *trial) epilogue(c Matrix) (Epilogue, func(what string, product func(i, 
 		if r.coin() {
 			e.Bias = r.vector(c.Cols)
 		}
-		if r.coin() {
-			e.Sum = r.strided(c.Rows, c.Cols, c.Stride).Data
+		if e.Activation == GELU && r.coin() {
+			e.Slope = r.strided(c.Rows, c.Cols, c.Stride).Data
 		}
 	}
 	e.Addend = [][]float32{nil, c.Data, r.strided(c.Rows, c.Cols, c.Stride).Data}[r.IntN(3)]
@@ -42,8 +42,11 @@ func (r *trial) epilogue(c Matrix) (Epilogue, func(what string, product func(i, 
 				}
 			}
 		}
-		if e.Sum != nil {
-			r.expect(what+" before its activation", c.over(e.Sum), productTolerance, want.at)
+		if e.Slope != nil {
+			slope := want.clone()
+			Fill(slope, 1)
+			MapGrad(GELU, slope, slope, want)
+			r.expect(what+"'s slope", c.over(e.Slope), productTolerance, slope.at)
 		}
 		Map(e.Activation, want, want)
 		r.expect(what, c, productTolerance, want.at)

@@ -113,7 +113,7 @@ type Epilogue struct {
 	Bias       *Tensor // as long as the result's last axis
 	Addend     *Tensor // shaped like the result, and may be the result
 	Activation Unary
-	Sum        *Tensor // receives the activation's input
+	Slope      *Tensor // for GELU only: receives its slope
 }
 
 // A Window says how a filter slides: its step, and the border of zeros.

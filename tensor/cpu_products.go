@@ -3,7 +3,7 @@ package tensor
 import "github.com/gestalt/gestalt/kernels"
 
 func (e Epilogue) onCPU() kernels.Epilogue {
-	return kernels.Epilogue{Bias: input(e.Bias), Addend: input(e.Addend), Activation: e.Activation, Sum: output(e.Sum)}
+	return kernels.Epilogue{Bias: input(e.Bias), Addend: input(e.Addend), Activation: e.Activation, Slope: output(e.Slope)}
 }
 
 // UnitStride reports whether neighbours along an axis are neighbours in memory.

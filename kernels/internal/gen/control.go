@@ -1,6 +1,9 @@
 package main
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 func (f *function) newLabel(name string) literal {
 	f.labels++
@@ -9,16 +12,26 @@ func (f *function) newLabel(name string) literal {
 
 func (f *function) mark(label literal) { f.spell("{0}:", label) }
 
-// loop emits a body that jumps back to its own start. Whatever it uses from
-// outside must then stay in its register until the body ends.
+// loop emits a body that jumps back to its own start.
 func (f *function) loop(name string, body func(again literal)) {
-	start, again := len(f.code), f.newLabel(name)
+	again := f.newLabel(name)
 	f.mark(again)
 	body(again)
-	for _, r := range f.used {
-		if r.first < start && r.last >= start {
-			r.last = len(f.code)
-		}
+	f.code = append(f.code, instruction{closes: again})
+}
+
+// interleave emits copies of a body with their instructions taking turns. A
+// formula is a chain in which each step waits for the last, and the processor
+// looks too short a way ahead to overlap long chains by itself.
+func (f *function) interleave(copies int, body func(i int)) {
+	start := len(f.code)
+	for i := range copies {
+		body(i)
+	}
+	chains := slices.Clone(f.code[start:])
+	for i, in := range chains {
+		length := len(chains) / copies
+		f.code[start+i%length*copies+i/length] = in
 	}
 }
 

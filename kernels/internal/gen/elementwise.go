@@ -1,7 +1,5 @@
 package main
 
-import "math"
-
 // pointwise defines dst = formula(inputs), element by element.
 func (f *file) pointwise(name, matrices string, formula func(k *kernel, x []*register) *register) {
 	f.kernel(name, matrices, "", func(k *kernel, m []*matrix) {
@@ -15,7 +13,11 @@ func (f *file) pointwise(name, matrices string, formula func(k *kernel, x []*reg
 	})
 }
 
-func (k *kernel) eachElement(body func(cursor)) { k.eachRow(func() { k.eachVector(body) }) }
+func (k *kernel) eachElement(body func(cursor)) { k.eachRow(func() { k.eachVector(1, body) }) }
+
+func (k *kernel) eachLongFormula(body func(cursor)) {
+	k.eachRow(func() { k.eachVector(k.chains(6), body) })
+}
 
 func elementwise(f *file) {
 	unary := func(name string, formula func(k *kernel, x *register) *register) {
@@ -23,16 +25,25 @@ func elementwise(f *file) {
 	}
 	unary("copy", func(_ *kernel, x *register) *register { return x })
 	unary("sqrt", func(k *kernel, x *register) *register { return k.vector(squareRoot, x) })
-	unary("exp", (*kernel).exp)
+	unary("exp", func(k *kernel, x *register) *register { return k.exp(x, 1) })
 	unary("sigmoid", func(k *kernel, x *register) *register { return k.logistic(x, 1) })
 	unary("tanh", func(k *kernel, x *register) *register {
 		half := k.logistic(x, 2)
 		return k.addProduct(k.constant(-1), half, k.constant(2))
 	})
 	unary("relu", func(k *kernel, x *register) *register { return k.vector(maximum, k.vector(zero), x) })
-	unary("gelu", func(k *kernel, x *register) *register {
-		cdf, _ := k.normal(x)
-		return k.mul(x, cdf)
+	f.kernel("gelu", "dst x", "", func(k *kernel, m []*matrix) {
+		k.eachLongFormula(func(c cursor) {
+			y, _ := k.gelu(c.get(m[1]))
+			c.set(m[0], y)
+		})
+	})
+	f.kernel("geluAndSlope", "dst slope x", "", func(k *kernel, m []*matrix) {
+		k.eachLongFormula(func(c cursor) {
+			y, slope := k.gelu(c.get(m[2]))
+			c.set(m[0], y)
+			c.set(m[1], slope())
+		})
 	})
 
 	binary := func(name string, o op) {
@@ -46,11 +57,6 @@ func elementwise(f *file) {
 	f.pointwise("mulAdd", "dst a b c", func(k *kernel, x []*register) *register { return k.addProduct(x[2], x[0], x[1]) })
 	f.pointwise("reluGrad", "dx dy x", func(k *kernel, x []*register) *register {
 		return k.vector(whereLess, k.vector(zero), x[1], x[0])
-	})
-	f.pointwise("geluGrad", "dx dy x", func(k *kernel, in []*register) *register {
-		dy, x := in[0], in[1]
-		cdf, bell := k.normal(x)
-		return k.mul(dy, k.addProduct(cdf, bell, k.mul(x, k.constant(1/(math.Sqrt2*math.SqrtPi)))))
 	})
 
 	f.kernel("affine", "dst x", "scale shift", func(k *kernel, m []*matrix) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"log"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -53,13 +52,13 @@ func at(base *register, off int) memory { return memory{base: base, offset: off}
 type instruction struct {
 	spelling string
 	operands []operand
+	closes   literal // the label of the loop that ends here
 }
 
 // A function is one kernel under construction.
 type function struct {
 	*file
 	code      []instruction
-	used      []*register // in order of first use
 	labels    int
 	frameSize int
 	table     *register // the address of the constants
@@ -78,6 +77,9 @@ func (f *file) define(name, field, parameters string, argumentSize int, body fun
 	fmt.Fprintf(&f.assembly, "\n// func %s(%s)\nTEXT ·%[1]s(SB), NOSPLIT, $%[3]d-%d\n", name, parameters, fn.frameSize, argumentSize)
 	for _, in := range fn.code {
 		for line := range strings.SplitSeq(fn.render(in), "; ") {
+			if line == "" {
+				continue
+			}
 			if !strings.HasSuffix(line, ":") {
 				line = "\t" + line
 			}
@@ -95,16 +97,7 @@ func (f *function) emit(o op, operands ...operand) {
 }
 
 func (f *function) spell(spelling string, operands ...operand) {
-	for _, o := range operands {
-		for _, r := range o.registers() {
-			if !slices.Contains(f.used, r) {
-				r.first = len(f.code)
-				f.used = append(f.used, r)
-			}
-			r.last = len(f.code)
-		}
-	}
-	f.code = append(f.code, instruction{spelling, operands})
+	f.code = append(f.code, instruction{spelling: spelling, operands: operands})
 }
 
 // integer and vector emit an op into a fresh register.
@@ -119,28 +112,6 @@ func (f *function) vector(o op, operands ...operand) *register {
 func (f *function) into(r *register, o op, operands []operand) *register {
 	f.emit(o, append([]operand{r}, operands...)...)
 	return r
-}
-
-// allocate gives each register the first name that is free for its whole life.
-func (f *function) allocate(kernel string) {
-	for i, r := range f.used {
-		free := slices.Clone(f.integers)
-		if r.vector {
-			free = nil
-			for n := range f.vectors {
-				free = append(free, strconv.Itoa(n))
-			}
-		}
-		for _, earlier := range f.used[:i] {
-			if earlier.last >= r.first {
-				free = slices.DeleteFunc(free, func(name string) bool { return name == earlier.name })
-			}
-		}
-		if len(free) == 0 {
-			log.Fatalf("%s runs out of registers at %q", kernel, f.code[r.first].spelling)
-		}
-		r.name = free[0]
-	}
 }
 
 var placeholder = regexp.MustCompile(`\{&?\d\}`)

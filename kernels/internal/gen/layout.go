@@ -5,7 +5,7 @@ func layout(f *file) {
 	f.kernel("spread", "dst column", "", func(k *kernel, m []*matrix) {
 		k.eachRow(func() {
 			value := k.vector(broadcast, at(m[1].row, 0))
-			k.eachVector(func(c cursor) { c.set(m[0], value) })
+			k.eachVector(1, func(c cursor) { c.set(m[0], value) })
 		})
 	})
 }
@@ -37,7 +37,7 @@ func transposeBlocks(k *kernel, m []*matrix) {
 				k.emit(addFloats, to, to, dstStride)
 			}
 			k.emit(addInt, column, immediate(k.lanes))
-			k.emit(jumpIfLess, column, k.whole, again)
+			k.emit(jumpIfLess, column, k.integer(loadInt, x.cols()), again)
 		})
 		k.emit(addInt, dst.row, immediate(4*4))
 		k.emit(subInt, left, immediate(3))

@@ -1,7 +1,7 @@
 // Gen writes the assembly of package kernels.
 //
 // Each kernel is written once, against the small instruction set of target.go.
-// A target spells those instructions for one processor family, and function.go
+// A target spells those instructions for one processor family, and allocate.go
 // assigns the registers. Run it with "go generate ./kernels".
 package main
 

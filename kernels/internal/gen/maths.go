@@ -49,43 +49,42 @@ func (f *function) polynomial(x *register, coefficients ...float32) *register {
 	return sum
 }
 
-// exp writes x as n·ln 2 + r with |r| ≤ ½ ln 2, so that eˣ = 2ⁿ·eʳ. It is zero
-// below -87.7 and infinite above 88.4.
-func (f *function) exp(x *register) *register {
-	x = f.vector(maximum, f.constant(-88), x)
-	x = f.vector(minimum, f.constant(89), x)
+// Adding 1.5·2²³ rounds to an integer n, left in the low bits. With 127 more,
+// those bits are the exponent field of 2ⁿ.
+const rounder = 1.5*(1<<23) + 127
 
-	// Adding 1.5·2²³ rounds to an integer, left in the low bits. With 127 more,
-	// those bits are the exponent field of 2ⁿ.
-	const rounder = 1.5*(1<<23) + 127
-	rounded := f.addProduct(f.constant(rounder), x, f.constant(math.Log2E))
-	n := f.sub(rounded, f.constant(rounder))
+// exp2 writes x as n + r with |r| ≤ ½, so that 2ˣ = 2ⁿ·2ʳ. It is zero below
+// -126.5, and x must be below 128.5.
+func (f *function) exp2(x *register) *register {
+	x = f.vector(maximum, f.constant(-127), x)
+	rounded := f.add(x, f.constant(rounder))
+	r := f.sub(x, f.sub(rounded, f.constant(rounder)))
+	// A minimax fit to 2ʳ, with a relative error below 1e-7.
+	fit := f.polynomial(r, 0.00132647273, 0.00967151305, 0.0555073375, 0.240222421, 0.693146978, 1)
+	return f.mul(fit, f.vector(shiftLeft, rounded, immediate(23)))
+}
 
-	// ln 2 comes in two parts so that the first product is exact.
-	const ln2High = 355.0 / 512
-	r := f.addProduct(x, n, f.constant(-ln2High))
-	r = f.addProduct(r, n, f.constant(ln2High-math.Ln2))
-
-	taylor := f.polynomial(r, 1.0/720, 1.0/120, 1.0/24, 1.0/6, 1.0/2, 1, 1)
-	return f.mul(taylor, f.vector(shiftLeft, rounded, immediate(23)))
+// exp returns exp(factor·x), which is infinite above 88.4. Rounding the power
+// costs as much accuracy as rounding x did.
+func (f *function) exp(x *register, factor float32) *register {
+	return f.exp2(f.vector(minimum, f.constant(128), f.mul(x, f.constant(factor*math.Log2E))))
 }
 
 // logistic is 1 / (1 + exp(-steepness·x)).
 func (f *function) logistic(x *register, steepness float32) *register {
-	e := f.exp(f.mul(x, f.constant(-steepness)))
+	e := f.exp(x, -steepness)
 	return f.div(f.constant(1), f.add(e, f.constant(1)))
 }
 
-// normal returns the standard normal distribution function and exp(-x²/2), by
-// Abramowitz and Stegun's formula 26.2.17, whose error is below 7.5e-8.
-func (f *function) normal(x *register) (cdf, bell *register) {
+// gelu returns x·Φ(x) and its slope. Φ is Abramowitz and Stegun's formula
+// 26.2.17, whose error is below 7.5e-8.
+func (f *function) gelu(x *register) (y *register, slope func() *register) {
 	const density = 1 / (math.Sqrt2 * math.SqrtPi)
-	sign := f.vector(and, x, f.bits(1<<31))
-	size := f.vector(xor, x, sign)
-	t := f.div(f.constant(1), f.addProduct(f.constant(1), size, f.constant(0.2316419)))
+	bell := f.exp2(f.mul(f.mul(x, f.constant(-math.Log2E/2)), x)) // exp(-x²/2)
+	t := f.div(f.constant(1), f.addProduct(f.constant(1), f.vector(and, x, f.bits(1<<31-1)), f.constant(0.2316419)))
 	series := f.polynomial(t, -1.330274429*density, 1.821255978*density, -1.781477937*density,
 		0.356563782*density, -0.319381530*density)
-	bell = f.exp(f.mul(f.mul(x, f.constant(-0.5)), x))
-	aboveHalf := f.addProduct(f.constant(0.5), f.mul(series, t), bell)
-	return f.add(f.vector(xor, aboveHalf, sign), f.constant(0.5)), bell
+	aboveHalf := f.addProduct(f.constant(0.5), series, f.mul(t, bell))
+	cdf := f.add(f.vector(xor, aboveHalf, f.vector(and, x, f.bits(1<<31))), f.constant(0.5))
+	return f.mul(x, cdf), func() *register { return f.addProduct(cdf, bell, f.mul(x, f.constant(density))) }
 }

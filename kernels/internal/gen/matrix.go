@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -27,7 +28,6 @@ type kernel struct {
 	*function
 	matrices []*matrix
 	scalars  map[string]literal
-	whole    *register // the columns that fill whole vectors
 }
 
 func (f *file) kernel(name, matrices, scalars string, body func(k *kernel, m []*matrix)) {
@@ -48,9 +48,7 @@ func (f *file) kernel(name, matrices, scalars string, body func(k *kernel, m []*
 	f.define(name, name, parameters, size, func(fn *function) {
 		k.function = fn
 		k.findConstants()
-		k.whole = k.integer(loadInt, k.matrices[0].cols())
-		k.chooseTail(k.whole)
-		k.emit(andInt, k.whole, immediate(-f.lanes))
+		k.chooseTail(k.integer(loadInt, k.matrices[0].cols()))
 		for _, m := range k.matrices {
 			m.row = k.integer(loadInt, m.data())
 		}
@@ -79,30 +77,49 @@ func (k *kernel) eachRow(body func()) {
 	})
 }
 
-// eachVector runs body along a row: once in a loop over the whole vectors, and
-// again, masked, for the tail.
-func (k *kernel) eachVector(body func(c cursor)) {
+// sweep runs body along a row: on several vectors at a time while there is room,
+// then on single ones, and last on the masked tail.
+func (k *kernel) sweep(width int, body func([]cursor)) {
 	column := k.integer(loadInt, immediate(0))
-	k.unlessZero(k.whole, func() {
+	for _, n := range slices.Compact([]int{width, 1}) {
+		end, done := k.integer(loadInt, k.matrices[0].cols()), k.newLabel("done")
+		k.emit(subInt, end, immediate(n*k.lanes-1))
+		k.emit(jumpUnlessLess, column, end, done)
 		k.loop("vector", func(again literal) {
-			body(cursor{k.function, column, false})
-			k.emit(addInt, column, immediate(k.lanes))
-			k.emit(jumpIfLess, column, k.whole, again)
+			var cursors []cursor
+			for i := range n {
+				cursors = append(cursors, cursor{k.function, column, i, false})
+			}
+			body(cursors)
+			k.emit(addInt, column, immediate(n*k.lanes))
+			k.emit(jumpIfLess, column, end, again)
 		})
-	})
+		k.mark(done)
+	}
 	left := k.integer(loadInt, k.matrices[0].cols())
-	k.emit(subInt, left, k.whole)
-	k.unlessZero(left, func() { body(cursor{k.function, column, true}) })
+	k.emit(subInt, left, column)
+	k.unlessZero(left, func() { body([]cursor{{k.function, column, 0, true}}) })
 }
+
+// eachVector runs body on each vector of a row, with copies of it interleaved.
+func (k *kernel) eachVector(copies int, body func(cursor)) {
+	k.sweep(copies, func(cursors []cursor) { k.interleave(len(cursors), func(i int) { body(cursors[i]) }) })
+}
+
+// chains is how many copies of a formula that holds the given number of vectors fit the registers.
+func (k *kernel) chains(holds int) int { return min(4, (k.vectors-3)/holds) }
 
 // A cursor is one vector's worth of columns.
 type cursor struct {
 	*function
 	column *register
+	ahead  int // vectors past column
 	tail   bool
 }
 
-func (c cursor) of(m *matrix) memory { return memory{base: m.row, index: c.column, scale: 4} }
+func (c cursor) of(m *matrix) memory {
+	return memory{base: m.row, index: c.column, scale: 4, offset: 4 * c.lanes * c.ahead}
+}
 
 func (c cursor) get(m *matrix) *register    { return c.loadPart(c.of(m), c.tail) }
 func (c cursor) set(m *matrix, v *register) { c.storePart(c.of(m), v, c.tail) }

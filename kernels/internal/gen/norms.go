@@ -15,7 +15,7 @@ func layerNorm(k *kernel, m []*matrix) {
 			return k.mul(centred, centred)
 		})
 		scale := k.div(k.constant(1), k.vector(squareRoot, k.addProduct(k.scalar("epsilon"), squares, share)))
-		k.eachVector(func(c cursor) {
+		k.eachVector(1, func(c cursor) {
 			unit := k.mul(k.sub(c.get(x), mean), scale)
 			c.set(dst, k.addProduct(c.get(bias), unit, c.get(gain)))
 		})
@@ -33,7 +33,7 @@ func layerNormGrad(k *kernel, m []*matrix) {
 
 		// Lanes past the row's end load as zero, so they add nothing to either sum.
 		sum, dot := k.vector(zero), k.vector(zero)
-		k.eachVector(func(c cursor) {
+		k.eachVector(1, func(c cursor) {
 			g, u := c.get(dy), unit(c)
 			c.set(dGain, k.addProduct(c.get(dGain), g, u))
 			c.set(dBias, k.add(c.get(dBias), g))
@@ -42,7 +42,7 @@ func layerNormGrad(k *kernel, m []*matrix) {
 			k.addProduct(dot, g, u)
 		})
 		offset, slope := k.mul(k.across(add, sum), share), k.mul(k.across(add, dot), share)
-		k.eachVector(func(c cursor) {
+		k.eachVector(1, func(c cursor) {
 			explained := k.addProduct(k.vector(move, offset), unit(c), slope)
 			rest := k.sub(k.mul(c.get(dy), c.get(gain)), explained)
 			c.set(dx, k.addProduct(c.get(addend), rest, scale))

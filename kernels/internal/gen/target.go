@@ -15,6 +15,7 @@ const (
 	addFloats  // {0} = {1} + 4*{2}
 	toBytes    // {0} *= 4
 	jumpIfLess // to {2} if {0} < {1}
+	jumpUnlessLess
 	jumpIfZero // to {1}
 	countDown  // {0}--, then to {1} unless it is zero
 	prefetch

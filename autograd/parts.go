@@ -20,16 +20,19 @@ import (
 //
 // Layers that keep statistics of the batch cannot be trained in parts.
 func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count int) *Var) float32 {
-	threads := kernels.Threads()
-	if batch < threads || t.Hook != nil {
-		threads = 1 // the kernels use the cores instead
+	backend, threads := t.backend, 1
+	if cpu, ok := backend.(tensor.CPU); !ok {
+		size = batch // other devices want all the work at once
+	} else if batch >= kernels.Threads() && t.Hook == nil {
+		cpu.OneCore = true
+		backend, threads = cpu, kernels.Threads()
 	}
 	parts := min(batch, (batch+size*threads-1)/(size*threads)*threads)
 	losses, seed := make([]float32, parts), uint64(0)
 	if t.Rand != nil {
 		seed = t.Rand.Uint64()
 	}
-	helpers := t.helpersFor(threads)
+	helpers := t.helpersFor(threads, backend)
 	kernels.Parallel(threads, func(thread int) {
 		helper := helpers[thread]
 		for part := thread; part < parts; part += threads {
@@ -55,12 +58,12 @@ func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count 
 // SeesWholeBatch is false on the tapes of [Tape.BackwardInParts].
 func (t *Tape) SeesWholeBatch() bool { return !t.helper }
 
-func (t *Tape) helpersFor(threads int) []*Tape {
+func (t *Tape) helpersFor(threads int, b tensor.Backend) []*Tape {
 	for len(t.helpers) < threads {
 		t.helpers = append(t.helpers, NewTape(t.backend, t.mode))
 	}
 	for _, helper := range t.helpers {
-		helper.mode, helper.Hook, helper.helper = t.mode, t.Hook, true
+		helper.backend, helper.mode, helper.Hook, helper.helper = b, t.mode, t.Hook, true
 		clear(helper.params) // an earlier call's gradients are now t's
 	}
 	return t.helpers[:threads]

@@ -27,8 +27,9 @@ func installAVX2(p *path) {
 	p.layerNorm = layerNormAVX2
 	p.layerNormGrad = layerNormGradAVX2
 	p.transposeBlocks = transposeBlocksAVX2
+	p.pack = packAVX2
+	p.packRounded = packRoundedAVX2
 	p.spread = spreadAVX2
-	p.round = roundAVX2
 	p.tiles[1][0] = tile1x0AVX2
 	p.tiles[1][1] = tile1x1AVX2
 	p.tiles[1][2] = tile1x2AVX2
@@ -41,85 +42,89 @@ func installAVX2(p *path) {
 	p.tiles[6][0] = tile6x0AVX2
 	p.tiles[6][1] = tile6x1AVX2
 	p.tiles[6][2] = tile6x2AVX2
+	p.tiles[1][8] = tile1x8AVX2
 }
 
 //go:noescape
-func copyAVX2(dst, x Matrix)
+func copyAVX2(dst Matrix, x Matrix)
 
 //go:noescape
-func sqrtAVX2(dst, x Matrix)
+func sqrtAVX2(dst Matrix, x Matrix)
 
 //go:noescape
-func expAVX2(dst, x Matrix)
+func expAVX2(dst Matrix, x Matrix)
 
 //go:noescape
-func sigmoidAVX2(dst, x Matrix)
+func sigmoidAVX2(dst Matrix, x Matrix)
 
 //go:noescape
-func tanhAVX2(dst, x Matrix)
+func tanhAVX2(dst Matrix, x Matrix)
 
 //go:noescape
-func reluAVX2(dst, x Matrix)
+func reluAVX2(dst Matrix, x Matrix)
 
 //go:noescape
-func geluAVX2(dst, x Matrix)
+func geluAVX2(dst Matrix, x Matrix)
 
 //go:noescape
-func geluAndSlopeAVX2(dst, slope, x Matrix)
+func geluAndSlopeAVX2(dst Matrix, slope Matrix, x Matrix)
 
 //go:noescape
-func addAVX2(dst, a, b Matrix)
+func addAVX2(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func subAVX2(dst, a, b Matrix)
+func subAVX2(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func mulAVX2(dst, a, b Matrix)
+func mulAVX2(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func divAVX2(dst, a, b Matrix)
+func divAVX2(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func mulAddAVX2(dst, a, b, c Matrix)
+func mulAddAVX2(dst Matrix, a Matrix, b Matrix, c Matrix)
 
 //go:noescape
-func reluGradAVX2(dx, dy, x Matrix)
+func reluGradAVX2(dx Matrix, dy Matrix, x Matrix)
 
 //go:noescape
-func affineAVX2(dst, x Matrix, scale, shift float32)
+func affineAVX2(dst Matrix, x Matrix, scale float32, shift float32)
 
 //go:noescape
-func adamAVX2(weight, grad, mean, square Matrix, gradScale, beta1, beta2, rate, epsilon, keep float32)
+func adamAVX2(weight Matrix, grad Matrix, mean Matrix, square Matrix, gradScale float32, beta1 float32, beta2 float32, rate float32, epsilon float32, keep float32)
 
 //go:noescape
-func sumRowsAVX2(x, sums Matrix)
+func sumRowsAVX2(x Matrix, sums Matrix)
 
 //go:noescape
-func dotRowsAVX2(a, b, dots Matrix)
+func dotRowsAVX2(a Matrix, b Matrix, dots Matrix)
 
 //go:noescape
-func softmaxRowsAVX2(dst, x, stats Matrix)
+func softmaxRowsAVX2(dst Matrix, x Matrix, stats Matrix)
 
 //go:noescape
 func softmaxColumnsAVX2(x Matrix, scale float32)
 
 //go:noescape
-func softmaxColumnsGradAVX2(grad, p Matrix, scale float32)
+func softmaxColumnsGradAVX2(grad Matrix, p Matrix, scale float32)
 
 //go:noescape
-func layerNormAVX2(dst, x, gain, bias, stats Matrix, share, epsilon float32)
+func layerNormAVX2(dst Matrix, x Matrix, gain Matrix, bias Matrix, stats Matrix, share float32, epsilon float32)
 
 //go:noescape
-func layerNormGradAVX2(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, share float32)
+func layerNormGradAVX2(dx Matrix, dy Matrix, x Matrix, addend Matrix, gain Matrix, dGain Matrix, dBias Matrix, stats Matrix, share float32)
 
 //go:noescape
-func transposeBlocksAVX2(x, dst Matrix)
+func transposeBlocksAVX2(x Matrix, dst Matrix)
 
 //go:noescape
-func spreadAVX2(dst, column Matrix)
+func packAVX2(even Matrix, odd Matrix, dst Matrix, panelStride int)
 
 //go:noescape
-func roundAVX2(dst, x Matrix)
+func packRoundedAVX2(even Matrix, odd Matrix, dst Matrix, panelStride int)
+
+//go:noescape
+func spreadAVX2(dst Matrix, column Matrix)
 
 //go:noescape
 func tile1x0AVX2(p *product, row, strips, col, panels, b int)
@@ -156,3 +161,6 @@ func tile6x1AVX2(p *product, row, strips, col, panels, b int)
 
 //go:noescape
 func tile6x2AVX2(p *product, row, strips, col, panels, b int)
+
+//go:noescape
+func tile1x8AVX2(p *product, row, strips, col, panels, b int)

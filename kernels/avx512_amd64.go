@@ -27,8 +27,9 @@ func installAVX512(p *path) {
 	p.layerNorm = layerNormAVX512
 	p.layerNormGrad = layerNormGradAVX512
 	p.transposeBlocks = transposeBlocksAVX512
+	p.pack = packAVX512
+	p.packRounded = packRoundedAVX512
 	p.spread = spreadAVX512
-	p.round = roundAVX512
 	p.tiles[1][0] = tile1x0AVX512
 	p.tiles[1][1] = tile1x1AVX512
 	p.tiles[1][2] = tile1x2AVX512
@@ -49,85 +50,89 @@ func installAVX512(p *path) {
 	p.tiles[6][2] = tile6x2AVX512
 	p.tiles[6][3] = tile6x3AVX512
 	p.tiles[6][4] = tile6x4AVX512
+	p.tiles[1][8] = tile1x8AVX512
 }
 
 //go:noescape
-func copyAVX512(dst, x Matrix)
+func copyAVX512(dst Matrix, x Matrix)
 
 //go:noescape
-func sqrtAVX512(dst, x Matrix)
+func sqrtAVX512(dst Matrix, x Matrix)
 
 //go:noescape
-func expAVX512(dst, x Matrix)
+func expAVX512(dst Matrix, x Matrix)
 
 //go:noescape
-func sigmoidAVX512(dst, x Matrix)
+func sigmoidAVX512(dst Matrix, x Matrix)
 
 //go:noescape
-func tanhAVX512(dst, x Matrix)
+func tanhAVX512(dst Matrix, x Matrix)
 
 //go:noescape
-func reluAVX512(dst, x Matrix)
+func reluAVX512(dst Matrix, x Matrix)
 
 //go:noescape
-func geluAVX512(dst, x Matrix)
+func geluAVX512(dst Matrix, x Matrix)
 
 //go:noescape
-func geluAndSlopeAVX512(dst, slope, x Matrix)
+func geluAndSlopeAVX512(dst Matrix, slope Matrix, x Matrix)
 
 //go:noescape
-func addAVX512(dst, a, b Matrix)
+func addAVX512(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func subAVX512(dst, a, b Matrix)
+func subAVX512(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func mulAVX512(dst, a, b Matrix)
+func mulAVX512(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func divAVX512(dst, a, b Matrix)
+func divAVX512(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func mulAddAVX512(dst, a, b, c Matrix)
+func mulAddAVX512(dst Matrix, a Matrix, b Matrix, c Matrix)
 
 //go:noescape
-func reluGradAVX512(dx, dy, x Matrix)
+func reluGradAVX512(dx Matrix, dy Matrix, x Matrix)
 
 //go:noescape
-func affineAVX512(dst, x Matrix, scale, shift float32)
+func affineAVX512(dst Matrix, x Matrix, scale float32, shift float32)
 
 //go:noescape
-func adamAVX512(weight, grad, mean, square Matrix, gradScale, beta1, beta2, rate, epsilon, keep float32)
+func adamAVX512(weight Matrix, grad Matrix, mean Matrix, square Matrix, gradScale float32, beta1 float32, beta2 float32, rate float32, epsilon float32, keep float32)
 
 //go:noescape
-func sumRowsAVX512(x, sums Matrix)
+func sumRowsAVX512(x Matrix, sums Matrix)
 
 //go:noescape
-func dotRowsAVX512(a, b, dots Matrix)
+func dotRowsAVX512(a Matrix, b Matrix, dots Matrix)
 
 //go:noescape
-func softmaxRowsAVX512(dst, x, stats Matrix)
+func softmaxRowsAVX512(dst Matrix, x Matrix, stats Matrix)
 
 //go:noescape
 func softmaxColumnsAVX512(x Matrix, scale float32)
 
 //go:noescape
-func softmaxColumnsGradAVX512(grad, p Matrix, scale float32)
+func softmaxColumnsGradAVX512(grad Matrix, p Matrix, scale float32)
 
 //go:noescape
-func layerNormAVX512(dst, x, gain, bias, stats Matrix, share, epsilon float32)
+func layerNormAVX512(dst Matrix, x Matrix, gain Matrix, bias Matrix, stats Matrix, share float32, epsilon float32)
 
 //go:noescape
-func layerNormGradAVX512(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, share float32)
+func layerNormGradAVX512(dx Matrix, dy Matrix, x Matrix, addend Matrix, gain Matrix, dGain Matrix, dBias Matrix, stats Matrix, share float32)
 
 //go:noescape
-func transposeBlocksAVX512(x, dst Matrix)
+func transposeBlocksAVX512(x Matrix, dst Matrix)
 
 //go:noescape
-func spreadAVX512(dst, column Matrix)
+func packAVX512(even Matrix, odd Matrix, dst Matrix, panelStride int)
 
 //go:noescape
-func roundAVX512(dst, x Matrix)
+func packRoundedAVX512(even Matrix, odd Matrix, dst Matrix, panelStride int)
+
+//go:noescape
+func spreadAVX512(dst Matrix, column Matrix)
 
 //go:noescape
 func tile1x0AVX512(p *product, row, strips, col, panels, b int)
@@ -188,3 +193,6 @@ func tile6x3AVX512(p *product, row, strips, col, panels, b int)
 
 //go:noescape
 func tile6x4AVX512(p *product, row, strips, col, panels, b int)
+
+//go:noescape
+func tile1x8AVX512(p *product, row, strips, col, panels, b int)

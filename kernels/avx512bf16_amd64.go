@@ -3,7 +3,7 @@
 package kernels
 
 func installAVX512BF16(p *path) {
-	p.pairRows = pairRowsAVX512BF16
+	p.packPaired = packPairedAVX512BF16
 	p.pairColumns = pairColumnsAVX512BF16
 	p.pairTiles[1][0] = tile1x0AVX512BF16
 	p.pairTiles[1][1] = tile1x1AVX512BF16
@@ -25,13 +25,14 @@ func installAVX512BF16(p *path) {
 	p.pairTiles[6][2] = tile6x2AVX512BF16
 	p.pairTiles[6][3] = tile6x3AVX512BF16
 	p.pairTiles[6][4] = tile6x4AVX512BF16
+	p.pairTiles[1][8] = tile1x8AVX512BF16
 }
 
 //go:noescape
-func pairRowsAVX512BF16(dst, even, odd Matrix)
+func packPairedAVX512BF16(even Matrix, odd Matrix, dst Matrix, panelStride int)
 
 //go:noescape
-func pairColumnsAVX512BF16(x, dst Matrix)
+func pairColumnsAVX512BF16(x Matrix, dst Matrix)
 
 //go:noescape
 func tile1x0AVX512BF16(p *product, row, strips, col, panels, b int)
@@ -92,3 +93,6 @@ func tile6x3AVX512BF16(p *product, row, strips, col, panels, b int)
 
 //go:noescape
 func tile6x4AVX512BF16(p *product, row, strips, col, panels, b int)
+
+//go:noescape
+func tile1x8AVX512BF16(p *product, row, strips, col, panels, b int)

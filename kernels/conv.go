@@ -15,6 +15,7 @@ type Conv struct {
 	In, Out              int
 	Size, Stride, Pad    int
 	Precision            Precision
+	OneCore              bool // as in [GEMM]
 }
 
 // OutHeight is the height of y.
@@ -45,7 +46,7 @@ func (c Conv) pointwise() bool { return c.Size == 1 && c.Stride == 1 && c.Pad ==
 func (c Conv) Forward(y, x, weights []float32, e Epilogue, cache *Cache) {
 	mx, mw, my := c.matrices(x, weights, y)
 	if c.pointwise() {
-		GEMM{C: my, A: mx, B: mw, Epilogue: e, Precision: c.Precision, Cache: cache}.Run()
+		GEMM{C: my, A: mx, B: mw, Epilogue: e, Precision: c.Precision, OneCore: c.OneCore, Cache: cache}.Run()
 		return
 	}
 	e.check("Conv", my)
@@ -55,7 +56,7 @@ func (c Conv) Forward(y, x, weights []float32, e Epilogue, cache *Cache) {
 	b, taps, width := cache.packed(shared, mw, false, f), c.taps(shared, f.terms()), c.OutWidth()
 
 	lines := c.Batch * c.OutHeight()
-	inRanges(lines, min(c.linesPerBand(), ceilDiv(lines, Threads())), func(lo, hi int) {
+	inRanges(lines, min(c.linesPerBand(), ceilDiv(lines, cores(c.OneCore))), func(lo, hi int) {
 		s := borrow()
 		defer s.giveBack()
 		patches := gather{f.alongRows(s, c.padded(s, x, lo, hi)).Data, c.corners(s, lo, hi, f.terms()), taps}
@@ -69,7 +70,7 @@ func (c Conv) WeightGrad(dw, x, dy, addend []float32) {
 	mx, mw, my := c.matrices(x, dw, dy)
 	e := Epilogue{Addend: addend}
 	if c.pointwise() {
-		GEMM{C: mw, A: mx, B: my, TransA: true, Epilogue: e, Precision: c.Precision}.Run()
+		GEMM{C: mw, A: mx, B: my, TransA: true, Epilogue: e, Precision: c.Precision, OneCore: c.OneCore}.Run()
 		return
 	}
 	e.check("Conv", mw)
@@ -78,8 +79,9 @@ func (c Conv) WeightGrad(dw, x, dy, addend []float32) {
 	lines, width := c.Batch*c.OutHeight()/f.terms(), c.OutWidth()
 	partner := lines * (f.terms() - 1)
 
-	inShares(mw, mw.over(addend), lines, ceilDiv(taskWork, width*len(dw)), func(partial Matrix, first, last int) {
-		var e Epilogue
+	shares := min(cores(c.OneCore), lines*width*len(dw)/taskWork)
+	inShares(mw, mw.over(addend), lines, shares, func(partial Matrix, addend []float32, first, last int) {
+		e := Epilogue{Addend: addend}
 		for lo := first; lo < last; lo += c.linesPerBand() {
 			s, hi := borrow(), min(last, lo+c.linesPerBand())
 			band := c.padded(s, x, lo, hi)
@@ -103,7 +105,7 @@ func (c Conv) WeightGrad(dw, x, dy, addend []float32) {
 func (c Conv) Transposed(x, y, weights []float32, e Epilogue, cache *Cache) {
 	mx, mw, my := c.matrices(x, weights, y)
 	if c.pointwise() {
-		GEMM{C: mx, A: my, B: mw, TransB: true, Epilogue: e, Precision: c.Precision, Cache: cache}.Run()
+		GEMM{C: mx, A: my, B: mw, TransB: true, Epilogue: e, Precision: c.Precision, OneCore: c.OneCore, Cache: cache}.Run()
 		return
 	}
 	e.check("Conv", mx)
@@ -114,7 +116,7 @@ func (c Conv) Transposed(x, y, weights []float32, e Epilogue, cache *Cache) {
 	pixels, rowSize := c.OutHeight()*c.OutWidth(), c.Width*c.In
 
 	// Patches overlap, so a task takes whole images.
-	inRanges(c.Batch, min(ceilDiv(stripeRows, pixels), ceilDiv(c.Batch, Threads())), func(lo, hi int) {
+	inRanges(c.Batch, min(ceilDiv(stripeRows, pixels), ceilDiv(c.Batch, cores(c.OneCore))), func(lo, hi int) {
 		s := borrow()
 		defer s.giveBack()
 		rows := (hi - lo) * c.paddedHeight()

@@ -8,6 +8,7 @@ type GEMM struct {
 	Epilogue
 	Precision Precision
 	Cache     *Cache // if not nil, keeps B packed
+	OneCore   bool   // the caller is keeping the other cores busy, so splitting the work would only cost
 }
 
 const (
@@ -16,6 +17,8 @@ const (
 	stripeRows = 16 * tileRows
 	// taskWork is the number of multiplications worth handing to another core.
 	taskWork = 1 << 17
+	// deepBlock is how many terms of a long sum are packed at a time.
+	deepBlock = 128
 )
 
 // depth is the number of terms in each sum.
@@ -78,41 +81,46 @@ func (g *GEMM) splitResult() {
 	defer shared.giveBack()
 	m, n, f := g.C.Rows, g.C.Cols, g.Precision.format(g.depth()%2 == 0)
 	b := unpacked(g.B)
-	if g.Cache != nil || g.TransB || f != unchanged || m > 2*tileRows {
+	// Packing pays only if enough rows read B, and more so if B is too large for the cache.
+	if g.Cache != nil || g.TransB || f != unchanged || m > stripeRows || m > 2*tileRows && n*g.depth() > blockSize {
 		b = g.Cache.packed(shared, g.B, g.TransB, f)
 	}
-	height, width := rectangle(m, n, g.depth())
-	across := ceilDiv(n, width)
-	Parallel(ceilDiv(m, height)*across, func(task int) {
+	stripes, width := cut(m, n, g.depth(), cores(g.OneCore))
+	across, strips := ceilDiv(n, width), ceilDiv(m, tileRows)
+	top := func(stripe int) int { return min(m, stripe*strips/stripes*tileRows) }
+	Parallel(stripes*across, func(task int) {
 		s := borrow()
 		defer s.giveBack()
-		row, col := task/across*height, task%across*width
-		c := g.C.rowRange(row, min(m, row+height)).colRange(col, min(n, col+width))
+		row, col := top(task/across), task%across*width
+		c := g.C.rowRange(row, top(task/across+1)).colRange(col, min(n, col+width))
 		s.finishedProduct(c, g.stripe(s, row, c.Rows, f), b.colRange(col, col+c.Cols), g.at(row*c.Stride+col, col))
 	})
 }
 
-// rectangle chooses the part of C that one task computes. It cuts rows first,
-// which keeps each token on one core, and columns when rows are too few to pay
-// for every core reading all of B.
-func rectangle(m, n, k int) (height, width int) {
-	const fewestRows = 4 * tileRows
-	tasks := min(Threads(), ceilDiv(max(m, tileRows)*n*k, taskWork))
-	stripes := min(tasks, ceilDiv(m, fewestRows))
-	if m > stripeRows {
-		stripes = roundUp(ceilDiv(m, stripeRows), stripes)
+// cut divides C into stripes of rows, and those into tasks of a given width. It
+// cuts rows first, which keeps each token on one core, and columns when rows are
+// too few to pay for every core reading all of B.
+func cut(m, n, k, cores int) (stripes, width int) {
+	tasks, shortest := min(cores, ceilDiv(max(m, tileRows)*n*k, taskWork)), 4*tileRows
+	if n*k > 2*blockSize { // each stripe fetches B from afar
+		shortest = stripeRows
 	}
-	height = roundUp(ceilDiv(m, stripes), 2)
-	if stripes > 4*tasks {
-		height = stripeRows
-	}
-	return height, roundUp(ceilDiv(n, ceilDiv(tasks, stripes)), active.panel)
+	stripes = min(tasks, ceilDiv(m, shortest))
+	stripes = roundUp(ceilDiv(m, stripeRows), stripes)
+	return stripes, roundUp(ceilDiv(n, ceilDiv(tasks, stripes)), active.panel)
 }
 
 // stripe returns some rows of the left operand, ready for the tiles.
 func (g *GEMM) stripe(s *scratch, row, rows int, f format) gather {
 	if !g.TransA {
-		return s.gather(f.alongRows(s, g.A.rowRange(row, row+rows)))
+		a := f.alongRows(s, g.A.rowRange(row, row+rows))
+		if a.Stride%1024 == 0 && g.C.Cols >= 512 {
+			// Rows a multiple of 4 kB apart evict each other from the L1 cache.
+			spaced := s.matrix(rows, a.Cols+cacheLine).colRange(0, a.Cols)
+			unchanged.downColumns(spaced, rowPairs{a, a})
+			a = spaced
+		}
+		return s.gather(a)
 	}
 	// Columns far apart compete for the same few cache sets, so they are copied.
 	columns := f.pairsOf(g.A.colRange(row, row+rows))
@@ -124,17 +132,18 @@ func (g *GEMM) stripe(s *scratch, row, rows int, f format) gather {
 // deep reports whether this looks like a weight gradient: a long sum into a
 // result small enough for each core to keep its own copy.
 func (g *GEMM) deep() bool {
-	return g.TransA && !g.TransB && g.depth() > blockDepth && g.C.Rows*g.C.Cols <= 1<<17 &&
+	return g.TransA && !g.TransB && g.depth() > deepBlock && g.C.Rows*g.C.Cols <= 1<<17 &&
 		g.Bias == nil && g.Activation == Identity
 }
 
 // splitDepth gives each core a share of the sum, which it packs a block at a time.
 func (g *GEMM) splitDepth() {
 	// Shares are counted in pairs of terms, to suit the paired format.
-	inShares(g.C, g.C.over(g.Addend), ceilDiv(g.depth(), 2), blockDepth/4, func(partial Matrix, lo, hi int) {
-		part := GEMM{C: partial, TransA: true, Precision: g.Precision}
-		for k, end := 2*lo, min(2*hi, g.depth()); k < end; k += blockDepth {
-			next := min(end, k+blockDepth)
+	shares := min(cores(g.OneCore), ceilDiv(g.depth(), deepBlock))
+	inShares(g.C, g.C.over(g.Addend), ceilDiv(g.depth(), 2), shares, func(partial Matrix, addend []float32, lo, hi int) {
+		part := GEMM{C: partial, TransA: true, Epilogue: Epilogue{Addend: addend}, Precision: g.Precision, OneCore: true}
+		for k, end := 2*lo, min(2*hi, g.depth()); k < end; k += deepBlock {
+			next := min(end, k+deepBlock)
 			part.A, part.B = g.A.rowRange(k, next), g.B.rowRange(k, next)
 			part.splitResult()
 			part.Addend = partial.Data

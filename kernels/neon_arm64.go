@@ -27,8 +27,9 @@ func installNEON(p *path) {
 	p.layerNorm = layerNormNEON
 	p.layerNormGrad = layerNormGradNEON
 	p.transposeBlocks = transposeBlocksNEON
+	p.pack = packNEON
+	p.packRounded = packRoundedNEON
 	p.spread = spreadNEON
-	p.round = roundNEON
 	p.tiles[1][0] = tile1x0NEON
 	p.tiles[1][1] = tile1x1NEON
 	p.tiles[1][2] = tile1x2NEON
@@ -49,85 +50,89 @@ func installNEON(p *path) {
 	p.tiles[6][2] = tile6x2NEON
 	p.tiles[6][3] = tile6x3NEON
 	p.tiles[6][4] = tile6x4NEON
+	p.tiles[1][8] = tile1x8NEON
 }
 
 //go:noescape
-func copyNEON(dst, x Matrix)
+func copyNEON(dst Matrix, x Matrix)
 
 //go:noescape
-func sqrtNEON(dst, x Matrix)
+func sqrtNEON(dst Matrix, x Matrix)
 
 //go:noescape
-func expNEON(dst, x Matrix)
+func expNEON(dst Matrix, x Matrix)
 
 //go:noescape
-func sigmoidNEON(dst, x Matrix)
+func sigmoidNEON(dst Matrix, x Matrix)
 
 //go:noescape
-func tanhNEON(dst, x Matrix)
+func tanhNEON(dst Matrix, x Matrix)
 
 //go:noescape
-func reluNEON(dst, x Matrix)
+func reluNEON(dst Matrix, x Matrix)
 
 //go:noescape
-func geluNEON(dst, x Matrix)
+func geluNEON(dst Matrix, x Matrix)
 
 //go:noescape
-func geluAndSlopeNEON(dst, slope, x Matrix)
+func geluAndSlopeNEON(dst Matrix, slope Matrix, x Matrix)
 
 //go:noescape
-func addNEON(dst, a, b Matrix)
+func addNEON(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func subNEON(dst, a, b Matrix)
+func subNEON(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func mulNEON(dst, a, b Matrix)
+func mulNEON(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func divNEON(dst, a, b Matrix)
+func divNEON(dst Matrix, a Matrix, b Matrix)
 
 //go:noescape
-func mulAddNEON(dst, a, b, c Matrix)
+func mulAddNEON(dst Matrix, a Matrix, b Matrix, c Matrix)
 
 //go:noescape
-func reluGradNEON(dx, dy, x Matrix)
+func reluGradNEON(dx Matrix, dy Matrix, x Matrix)
 
 //go:noescape
-func affineNEON(dst, x Matrix, scale, shift float32)
+func affineNEON(dst Matrix, x Matrix, scale float32, shift float32)
 
 //go:noescape
-func adamNEON(weight, grad, mean, square Matrix, gradScale, beta1, beta2, rate, epsilon, keep float32)
+func adamNEON(weight Matrix, grad Matrix, mean Matrix, square Matrix, gradScale float32, beta1 float32, beta2 float32, rate float32, epsilon float32, keep float32)
 
 //go:noescape
-func sumRowsNEON(x, sums Matrix)
+func sumRowsNEON(x Matrix, sums Matrix)
 
 //go:noescape
-func dotRowsNEON(a, b, dots Matrix)
+func dotRowsNEON(a Matrix, b Matrix, dots Matrix)
 
 //go:noescape
-func softmaxRowsNEON(dst, x, stats Matrix)
+func softmaxRowsNEON(dst Matrix, x Matrix, stats Matrix)
 
 //go:noescape
 func softmaxColumnsNEON(x Matrix, scale float32)
 
 //go:noescape
-func softmaxColumnsGradNEON(grad, p Matrix, scale float32)
+func softmaxColumnsGradNEON(grad Matrix, p Matrix, scale float32)
 
 //go:noescape
-func layerNormNEON(dst, x, gain, bias, stats Matrix, share, epsilon float32)
+func layerNormNEON(dst Matrix, x Matrix, gain Matrix, bias Matrix, stats Matrix, share float32, epsilon float32)
 
 //go:noescape
-func layerNormGradNEON(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, share float32)
+func layerNormGradNEON(dx Matrix, dy Matrix, x Matrix, addend Matrix, gain Matrix, dGain Matrix, dBias Matrix, stats Matrix, share float32)
 
 //go:noescape
-func transposeBlocksNEON(x, dst Matrix)
+func transposeBlocksNEON(x Matrix, dst Matrix)
 
 //go:noescape
-func spreadNEON(dst, column Matrix)
+func packNEON(even Matrix, odd Matrix, dst Matrix, panelStride int)
 
 //go:noescape
-func roundNEON(dst, x Matrix)
+func packRoundedNEON(even Matrix, odd Matrix, dst Matrix, panelStride int)
+
+//go:noescape
+func spreadNEON(dst Matrix, column Matrix)
 
 //go:noescape
 func tile1x0NEON(p *product, row, strips, col, panels, b int)
@@ -188,3 +193,6 @@ func tile6x3NEON(p *product, row, strips, col, panels, b int)
 
 //go:noescape
 func tile6x4NEON(p *product, row, strips, col, panels, b int)
+
+//go:noescape
+func tile1x8NEON(p *product, row, strips, col, panels, b int)

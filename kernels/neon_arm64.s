@@ -114,7 +114,7 @@ DATA constants<>+512(SB)/8, $0xffff0000ffff0000
 DATA constants<>+520(SB)/8, $0xffff0000ffff0000
 GLOBL constants<>(SB), RODATA|NOPTR, $528
 
-// func copyNEON(dst, x Matrix)
+// func copyNEON(dst Matrix, x Matrix)
 TEXT ·copyNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -131,21 +131,38 @@ TEXT ·copyNEON(SB), NOSPLIT, $0-96
 row1:
 	MOVD $0, R3
 	MOVD dst_Cols+32(FP), R4
-	SUB $3, R4
+	SUB $7, R4
 	CMP R4, R3
 	BGE done2
 vector3:
+	ADD R3<<2, R1, R25
+	FMOVQ (R25), F0
+	ADD R3<<2, R1, R25
+	FMOVQ 16(R25), F1
+	ADD R3<<2, R0, R25
+	FMOVQ F0, (R25)
+	ADD R3<<2, R0, R25
+	FMOVQ F1, 16(R25)
+	ADD $8, R3
+	CMP R4, R3
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R4
+	SUB $3, R4
+	CMP R4, R3
+	BGE done4
+vector5:
 	ADD R3<<2, R1, R25
 	FMOVQ (R25), F0
 	ADD R3<<2, R0, R25
 	FMOVQ F0, (R25)
 	ADD $4, R3
 	CMP R4, R3
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R4
 	SUB R3, R4
-	CBZ R4, skip4
+	CBZ R4, skip6
 	ADD R3<<2, R1, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -160,7 +177,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V0.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R3
 	ADD R3<<2, R0, R0
 	MOVD x_Stride+88(FP), R3
@@ -169,7 +186,7 @@ skip4:
 	BNE row1
 	RET
 
-// func sqrtNEON(dst, x Matrix)
+// func sqrtNEON(dst Matrix, x Matrix)
 TEXT ·sqrtNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -186,10 +203,29 @@ TEXT ·sqrtNEON(SB), NOSPLIT, $0-96
 row1:
 	MOVD $0, R3
 	MOVD dst_Cols+32(FP), R4
-	SUB $3, R4
+	SUB $7, R4
 	CMP R4, R3
 	BGE done2
 vector3:
+	ADD R3<<2, R1, R25
+	FMOVQ (R25), F0
+	ADD R3<<2, R1, R25
+	FMOVQ 16(R25), F1
+	FSQRT4(0, 2)
+	FSQRT4(1, 0)
+	ADD R3<<2, R0, R25
+	FMOVQ F2, (R25)
+	ADD R3<<2, R0, R25
+	FMOVQ F0, 16(R25)
+	ADD $8, R3
+	CMP R4, R3
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R4
+	SUB $3, R4
+	CMP R4, R3
+	BGE done4
+vector5:
 	ADD R3<<2, R1, R25
 	FMOVQ (R25), F0
 	FSQRT4(0, 1)
@@ -197,11 +233,11 @@ vector3:
 	FMOVQ F1, (R25)
 	ADD $4, R3
 	CMP R4, R3
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R4
 	SUB R3, R4
-	CBZ R4, skip4
+	CBZ R4, skip6
 	ADD R3<<2, R1, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -217,7 +253,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V1.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R3
 	ADD R3<<2, R0, R0
 	MOVD x_Stride+88(FP), R3
@@ -226,7 +262,7 @@ skip4:
 	BNE row1
 	RET
 
-// func expNEON(dst, x Matrix)
+// func expNEON(dst Matrix, x Matrix)
 TEXT ·expNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -243,10 +279,75 @@ TEXT ·expNEON(SB), NOSPLIT, $0-96
 row1:
 	MOVD $0, R4
 	MOVD dst_Cols+32(FP), R5
-	SUB $3, R5
+	SUB $7, R5
 	CMP R5, R4
 	BGE done2
 vector3:
+	ADD R4<<2, R2, R25
+	FMOVQ (R25), F0
+	ADD R4<<2, R2, R25
+	FMOVQ 16(R25), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 32(R0), F3
+	FMOVQ 48(R0), F4
+	FMOVQ 48(R0), F5
+	FMUL4(4, 0, 6)
+	FMUL4(5, 1, 0)
+	FMIN4(6, 2, 1)
+	FMIN4(0, 3, 2)
+	FMOVQ 64(R0), F0
+	FMOVQ 64(R0), F3
+	FMAX4(1, 0, 4)
+	FMAX4(2, 3, 0)
+	FMOVQ 80(R0), F1
+	FMOVQ 80(R0), F2
+	FADD4(1, 4, 3)
+	FADD4(2, 0, 1)
+	FMOVQ 80(R0), F2
+	FMOVQ 80(R0), F5
+	FSUB4(2, 3, 6)
+	FSUB4(5, 1, 2)
+	FSUB4(6, 4, 5)
+	FSUB4(2, 0, 4)
+	FMOVQ 96(R0), F0
+	FMOVQ 96(R0), F2
+	FMOVQ 112(R0), F6
+	FMOVQ 112(R0), F7
+	VFMLA V5.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V2.S4, V7.S4
+	FMOVQ 128(R0), F0
+	FMOVQ 128(R0), F2
+	VFMLA V5.S4, V6.S4, V0.S4
+	VFMLA V4.S4, V7.S4, V2.S4
+	FMOVQ 144(R0), F6
+	FMOVQ 144(R0), F7
+	VFMLA V5.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V2.S4, V7.S4
+	FMOVQ 160(R0), F0
+	FMOVQ 160(R0), F2
+	VFMLA V5.S4, V6.S4, V0.S4
+	VFMLA V4.S4, V7.S4, V2.S4
+	FMOVQ 176(R0), F6
+	FMOVQ 176(R0), F7
+	VFMLA V5.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V2.S4, V7.S4
+	VSHL $23, V3.S4, V0.S4
+	VSHL $23, V1.S4, V2.S4
+	FMUL4(0, 6, 1)
+	FMUL4(2, 7, 0)
+	ADD R4<<2, R1, R25
+	FMOVQ F1, (R25)
+	ADD R4<<2, R1, R25
+	FMOVQ F0, 16(R25)
+	ADD $8, R4
+	CMP R5, R4
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R5
+	SUB $3, R5
+	CMP R5, R4
+	BGE done4
+vector5:
 	ADD R4<<2, R2, R25
 	FMOVQ (R25), F0
 	FMOVQ 32(R0), F1
@@ -277,11 +378,11 @@ vector3:
 	FMOVQ F1, (R25)
 	ADD $4, R4
 	CMP R5, R4
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R5
 	SUB R4, R5
-	CBZ R5, skip4
+	CBZ R5, skip6
 	ADD R4<<2, R2, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -320,7 +421,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V1.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R4
 	ADD R4<<2, R1, R1
 	MOVD x_Stride+88(FP), R4
@@ -329,7 +430,7 @@ skip4:
 	BNE row1
 	RET
 
-// func sigmoidNEON(dst, x Matrix)
+// func sigmoidNEON(dst Matrix, x Matrix)
 TEXT ·sigmoidNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -346,10 +447,83 @@ TEXT ·sigmoidNEON(SB), NOSPLIT, $0-96
 row1:
 	MOVD $0, R4
 	MOVD dst_Cols+32(FP), R5
-	SUB $3, R5
+	SUB $7, R5
 	CMP R5, R4
 	BGE done2
 vector3:
+	ADD R4<<2, R2, R25
+	FMOVQ (R25), F0
+	ADD R4<<2, R2, R25
+	FMOVQ 16(R25), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 32(R0), F3
+	FMOVQ 192(R0), F4
+	FMOVQ 192(R0), F5
+	FMUL4(4, 0, 6)
+	FMUL4(5, 1, 0)
+	FMIN4(6, 2, 1)
+	FMIN4(0, 3, 2)
+	FMOVQ 64(R0), F0
+	FMOVQ 64(R0), F3
+	FMAX4(1, 0, 4)
+	FMAX4(2, 3, 0)
+	FMOVQ 80(R0), F1
+	FMOVQ 80(R0), F2
+	FADD4(1, 4, 3)
+	FADD4(2, 0, 1)
+	FMOVQ 80(R0), F2
+	FMOVQ 80(R0), F5
+	FSUB4(2, 3, 6)
+	FSUB4(5, 1, 2)
+	FSUB4(6, 4, 5)
+	FSUB4(2, 0, 4)
+	FMOVQ 96(R0), F0
+	FMOVQ 96(R0), F2
+	FMOVQ 112(R0), F6
+	FMOVQ 112(R0), F7
+	VFMLA V5.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V2.S4, V7.S4
+	FMOVQ 128(R0), F0
+	FMOVQ 128(R0), F2
+	VFMLA V5.S4, V6.S4, V0.S4
+	VFMLA V4.S4, V7.S4, V2.S4
+	FMOVQ 144(R0), F6
+	FMOVQ 144(R0), F7
+	VFMLA V5.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V2.S4, V7.S4
+	FMOVQ 160(R0), F0
+	FMOVQ 160(R0), F2
+	VFMLA V5.S4, V6.S4, V0.S4
+	VFMLA V4.S4, V7.S4, V2.S4
+	FMOVQ 176(R0), F6
+	FMOVQ 176(R0), F7
+	VFMLA V5.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V2.S4, V7.S4
+	VSHL $23, V3.S4, V0.S4
+	VSHL $23, V1.S4, V2.S4
+	FMUL4(0, 6, 1)
+	FMUL4(2, 7, 0)
+	FMOVQ 176(R0), F2
+	FMOVQ 176(R0), F3
+	FMOVQ 176(R0), F4
+	FMOVQ 176(R0), F5
+	FADD4(4, 1, 6)
+	FADD4(5, 0, 1)
+	FDIV4(6, 2, 0)
+	FDIV4(1, 3, 2)
+	ADD R4<<2, R1, R25
+	FMOVQ F0, (R25)
+	ADD R4<<2, R1, R25
+	FMOVQ F2, 16(R25)
+	ADD $8, R4
+	CMP R5, R4
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R5
+	SUB $3, R5
+	CMP R5, R4
+	BGE done4
+vector5:
 	ADD R4<<2, R2, R25
 	FMOVQ (R25), F0
 	FMOVQ 32(R0), F1
@@ -384,11 +558,11 @@ vector3:
 	FMOVQ F1, (R25)
 	ADD $4, R4
 	CMP R5, R4
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R5
 	SUB R4, R5
-	CBZ R5, skip4
+	CBZ R5, skip6
 	ADD R4<<2, R2, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -431,7 +605,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V1.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R4
 	ADD R4<<2, R1, R1
 	MOVD x_Stride+88(FP), R4
@@ -440,7 +614,7 @@ skip4:
 	BNE row1
 	RET
 
-// func tanhNEON(dst, x Matrix)
+// func tanhNEON(dst Matrix, x Matrix)
 TEXT ·tanhNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -457,10 +631,89 @@ TEXT ·tanhNEON(SB), NOSPLIT, $0-96
 row1:
 	MOVD $0, R4
 	MOVD dst_Cols+32(FP), R5
-	SUB $3, R5
+	SUB $7, R5
 	CMP R5, R4
 	BGE done2
 vector3:
+	ADD R4<<2, R2, R25
+	FMOVQ (R25), F0
+	ADD R4<<2, R2, R25
+	FMOVQ 16(R25), F1
+	FMOVQ 32(R0), F2
+	FMOVQ 32(R0), F3
+	FMOVQ 208(R0), F4
+	FMOVQ 208(R0), F5
+	FMUL4(4, 0, 6)
+	FMUL4(5, 1, 0)
+	FMIN4(6, 2, 1)
+	FMIN4(0, 3, 2)
+	FMOVQ 64(R0), F0
+	FMOVQ 64(R0), F3
+	FMAX4(1, 0, 4)
+	FMAX4(2, 3, 0)
+	FMOVQ 80(R0), F1
+	FMOVQ 80(R0), F2
+	FADD4(1, 4, 3)
+	FADD4(2, 0, 1)
+	FMOVQ 80(R0), F2
+	FMOVQ 80(R0), F5
+	FSUB4(2, 3, 6)
+	FSUB4(5, 1, 2)
+	FSUB4(6, 4, 5)
+	FSUB4(2, 0, 4)
+	FMOVQ 96(R0), F0
+	FMOVQ 96(R0), F2
+	FMOVQ 112(R0), F6
+	FMOVQ 112(R0), F7
+	VFMLA V5.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V2.S4, V7.S4
+	FMOVQ 128(R0), F0
+	FMOVQ 128(R0), F2
+	VFMLA V5.S4, V6.S4, V0.S4
+	VFMLA V4.S4, V7.S4, V2.S4
+	FMOVQ 144(R0), F6
+	FMOVQ 144(R0), F7
+	VFMLA V5.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V2.S4, V7.S4
+	FMOVQ 160(R0), F0
+	FMOVQ 160(R0), F2
+	VFMLA V5.S4, V6.S4, V0.S4
+	VFMLA V4.S4, V7.S4, V2.S4
+	FMOVQ 176(R0), F6
+	FMOVQ 176(R0), F7
+	VFMLA V5.S4, V0.S4, V6.S4
+	VFMLA V4.S4, V2.S4, V7.S4
+	VSHL $23, V3.S4, V0.S4
+	VSHL $23, V1.S4, V2.S4
+	FMUL4(0, 6, 1)
+	FMUL4(2, 7, 0)
+	FMOVQ 176(R0), F2
+	FMOVQ 176(R0), F3
+	FMOVQ 176(R0), F4
+	FMOVQ 176(R0), F5
+	FADD4(4, 1, 6)
+	FADD4(5, 0, 1)
+	FDIV4(6, 2, 0)
+	FDIV4(1, 3, 2)
+	FMOVQ 224(R0), F1
+	FMOVQ 224(R0), F3
+	FMOVQ 240(R0), F4
+	FMOVQ 240(R0), F5
+	VFMLA V4.S4, V0.S4, V1.S4
+	VFMLA V5.S4, V2.S4, V3.S4
+	ADD R4<<2, R1, R25
+	FMOVQ F1, (R25)
+	ADD R4<<2, R1, R25
+	FMOVQ F3, 16(R25)
+	ADD $8, R4
+	CMP R5, R4
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R5
+	SUB $3, R5
+	CMP R5, R4
+	BGE done4
+vector5:
 	ADD R4<<2, R2, R25
 	FMOVQ (R25), F0
 	FMOVQ 32(R0), F1
@@ -498,11 +751,11 @@ vector3:
 	FMOVQ F0, (R25)
 	ADD $4, R4
 	CMP R5, R4
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R5
 	SUB R4, R5
-	CBZ R5, skip4
+	CBZ R5, skip6
 	ADD R4<<2, R2, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -548,7 +801,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V0.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R4
 	ADD R4<<2, R1, R1
 	MOVD x_Stride+88(FP), R4
@@ -557,7 +810,7 @@ skip4:
 	BNE row1
 	RET
 
-// func reluNEON(dst, x Matrix)
+// func reluNEON(dst Matrix, x Matrix)
 TEXT ·reluNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -574,10 +827,31 @@ TEXT ·reluNEON(SB), NOSPLIT, $0-96
 row1:
 	MOVD $0, R3
 	MOVD dst_Cols+32(FP), R4
-	SUB $3, R4
+	SUB $7, R4
 	CMP R4, R3
 	BGE done2
 vector3:
+	ADD R3<<2, R1, R25
+	FMOVQ (R25), F0
+	ADD R3<<2, R1, R25
+	FMOVQ 16(R25), F1
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	FMAX4(0, 2, 4)
+	FMAX4(1, 3, 0)
+	ADD R3<<2, R0, R25
+	FMOVQ F4, (R25)
+	ADD R3<<2, R0, R25
+	FMOVQ F0, 16(R25)
+	ADD $8, R3
+	CMP R4, R3
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R4
+	SUB $3, R4
+	CMP R4, R3
+	BGE done4
+vector5:
 	ADD R3<<2, R1, R25
 	FMOVQ (R25), F0
 	VMOVI $0, V1.B16
@@ -586,11 +860,11 @@ vector3:
 	FMOVQ F2, (R25)
 	ADD $4, R3
 	CMP R4, R3
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R4
 	SUB R3, R4
-	CBZ R4, skip4
+	CBZ R4, skip6
 	ADD R3<<2, R1, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -607,7 +881,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V2.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R3
 	ADD R3<<2, R0, R0
 	MOVD x_Stride+88(FP), R3
@@ -616,7 +890,7 @@ skip4:
 	BNE row1
 	RET
 
-// func geluNEON(dst, x Matrix)
+// func geluNEON(dst Matrix, x Matrix)
 TEXT ·geluNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -984,7 +1258,7 @@ skip6:
 	BNE row1
 	RET
 
-// func geluAndSlopeNEON(dst, slope, x Matrix)
+// func geluAndSlopeNEON(dst Matrix, slope Matrix, x Matrix)
 TEXT ·geluAndSlopeNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -1390,7 +1664,7 @@ skip6:
 	BNE row1
 	RET
 
-// func addNEON(dst, a, b Matrix)
+// func addNEON(dst Matrix, a Matrix, b Matrix)
 TEXT ·addNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -1408,10 +1682,33 @@ TEXT ·addNEON(SB), NOSPLIT, $0-144
 row1:
 	MOVD $0, R4
 	MOVD dst_Cols+32(FP), R5
-	SUB $3, R5
+	SUB $7, R5
 	CMP R5, R4
 	BGE done2
 vector3:
+	ADD R4<<2, R1, R25
+	FMOVQ (R25), F0
+	ADD R4<<2, R1, R25
+	FMOVQ 16(R25), F1
+	ADD R4<<2, R2, R25
+	FMOVQ (R25), F2
+	ADD R4<<2, R2, R25
+	FMOVQ 16(R25), F3
+	FADD4(2, 0, 4)
+	FADD4(3, 1, 0)
+	ADD R4<<2, R0, R25
+	FMOVQ F4, (R25)
+	ADD R4<<2, R0, R25
+	FMOVQ F0, 16(R25)
+	ADD $8, R4
+	CMP R5, R4
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R5
+	SUB $3, R5
+	CMP R5, R4
+	BGE done4
+vector5:
 	ADD R4<<2, R1, R25
 	FMOVQ (R25), F0
 	ADD R4<<2, R2, R25
@@ -1421,11 +1718,11 @@ vector3:
 	FMOVQ F2, (R25)
 	ADD $4, R4
 	CMP R5, R4
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R5
 	SUB R4, R5
-	CBZ R5, skip4
+	CBZ R5, skip6
 	ADD R4<<2, R1, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -1448,7 +1745,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V2.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R4
 	ADD R4<<2, R0, R0
 	MOVD a_Stride+88(FP), R4
@@ -1459,7 +1756,7 @@ skip4:
 	BNE row1
 	RET
 
-// func subNEON(dst, a, b Matrix)
+// func subNEON(dst Matrix, a Matrix, b Matrix)
 TEXT ·subNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -1477,10 +1774,33 @@ TEXT ·subNEON(SB), NOSPLIT, $0-144
 row1:
 	MOVD $0, R4
 	MOVD dst_Cols+32(FP), R5
-	SUB $3, R5
+	SUB $7, R5
 	CMP R5, R4
 	BGE done2
 vector3:
+	ADD R4<<2, R1, R25
+	FMOVQ (R25), F0
+	ADD R4<<2, R1, R25
+	FMOVQ 16(R25), F1
+	ADD R4<<2, R2, R25
+	FMOVQ (R25), F2
+	ADD R4<<2, R2, R25
+	FMOVQ 16(R25), F3
+	FSUB4(2, 0, 4)
+	FSUB4(3, 1, 0)
+	ADD R4<<2, R0, R25
+	FMOVQ F4, (R25)
+	ADD R4<<2, R0, R25
+	FMOVQ F0, 16(R25)
+	ADD $8, R4
+	CMP R5, R4
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R5
+	SUB $3, R5
+	CMP R5, R4
+	BGE done4
+vector5:
 	ADD R4<<2, R1, R25
 	FMOVQ (R25), F0
 	ADD R4<<2, R2, R25
@@ -1490,11 +1810,11 @@ vector3:
 	FMOVQ F2, (R25)
 	ADD $4, R4
 	CMP R5, R4
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R5
 	SUB R4, R5
-	CBZ R5, skip4
+	CBZ R5, skip6
 	ADD R4<<2, R1, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -1517,7 +1837,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V2.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R4
 	ADD R4<<2, R0, R0
 	MOVD a_Stride+88(FP), R4
@@ -1528,7 +1848,7 @@ skip4:
 	BNE row1
 	RET
 
-// func mulNEON(dst, a, b Matrix)
+// func mulNEON(dst Matrix, a Matrix, b Matrix)
 TEXT ·mulNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -1546,10 +1866,33 @@ TEXT ·mulNEON(SB), NOSPLIT, $0-144
 row1:
 	MOVD $0, R4
 	MOVD dst_Cols+32(FP), R5
-	SUB $3, R5
+	SUB $7, R5
 	CMP R5, R4
 	BGE done2
 vector3:
+	ADD R4<<2, R1, R25
+	FMOVQ (R25), F0
+	ADD R4<<2, R1, R25
+	FMOVQ 16(R25), F1
+	ADD R4<<2, R2, R25
+	FMOVQ (R25), F2
+	ADD R4<<2, R2, R25
+	FMOVQ 16(R25), F3
+	FMUL4(2, 0, 4)
+	FMUL4(3, 1, 0)
+	ADD R4<<2, R0, R25
+	FMOVQ F4, (R25)
+	ADD R4<<2, R0, R25
+	FMOVQ F0, 16(R25)
+	ADD $8, R4
+	CMP R5, R4
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R5
+	SUB $3, R5
+	CMP R5, R4
+	BGE done4
+vector5:
 	ADD R4<<2, R1, R25
 	FMOVQ (R25), F0
 	ADD R4<<2, R2, R25
@@ -1559,11 +1902,11 @@ vector3:
 	FMOVQ F2, (R25)
 	ADD $4, R4
 	CMP R5, R4
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R5
 	SUB R4, R5
-	CBZ R5, skip4
+	CBZ R5, skip6
 	ADD R4<<2, R1, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -1586,7 +1929,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V2.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R4
 	ADD R4<<2, R0, R0
 	MOVD a_Stride+88(FP), R4
@@ -1597,7 +1940,7 @@ skip4:
 	BNE row1
 	RET
 
-// func divNEON(dst, a, b Matrix)
+// func divNEON(dst Matrix, a Matrix, b Matrix)
 TEXT ·divNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -1615,10 +1958,33 @@ TEXT ·divNEON(SB), NOSPLIT, $0-144
 row1:
 	MOVD $0, R4
 	MOVD dst_Cols+32(FP), R5
-	SUB $3, R5
+	SUB $7, R5
 	CMP R5, R4
 	BGE done2
 vector3:
+	ADD R4<<2, R1, R25
+	FMOVQ (R25), F0
+	ADD R4<<2, R1, R25
+	FMOVQ 16(R25), F1
+	ADD R4<<2, R2, R25
+	FMOVQ (R25), F2
+	ADD R4<<2, R2, R25
+	FMOVQ 16(R25), F3
+	FDIV4(2, 0, 4)
+	FDIV4(3, 1, 0)
+	ADD R4<<2, R0, R25
+	FMOVQ F4, (R25)
+	ADD R4<<2, R0, R25
+	FMOVQ F0, 16(R25)
+	ADD $8, R4
+	CMP R5, R4
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R5
+	SUB $3, R5
+	CMP R5, R4
+	BGE done4
+vector5:
 	ADD R4<<2, R1, R25
 	FMOVQ (R25), F0
 	ADD R4<<2, R2, R25
@@ -1628,11 +1994,11 @@ vector3:
 	FMOVQ F2, (R25)
 	ADD $4, R4
 	CMP R5, R4
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R5
 	SUB R4, R5
-	CBZ R5, skip4
+	CBZ R5, skip6
 	ADD R4<<2, R1, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -1655,7 +2021,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V2.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R4
 	ADD R4<<2, R0, R0
 	MOVD a_Stride+88(FP), R4
@@ -1666,7 +2032,7 @@ skip4:
 	BNE row1
 	RET
 
-// func mulAddNEON(dst, a, b, c Matrix)
+// func mulAddNEON(dst Matrix, a Matrix, b Matrix, c Matrix)
 TEXT ·mulAddNEON(SB), NOSPLIT, $0-192
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -1685,10 +2051,37 @@ TEXT ·mulAddNEON(SB), NOSPLIT, $0-192
 row1:
 	MOVD $0, R5
 	MOVD dst_Cols+32(FP), R6
-	SUB $3, R6
+	SUB $7, R6
 	CMP R6, R5
 	BGE done2
 vector3:
+	ADD R5<<2, R1, R25
+	FMOVQ (R25), F0
+	ADD R5<<2, R1, R25
+	FMOVQ 16(R25), F1
+	ADD R5<<2, R2, R25
+	FMOVQ (R25), F2
+	ADD R5<<2, R2, R25
+	FMOVQ 16(R25), F3
+	ADD R5<<2, R3, R25
+	FMOVQ (R25), F4
+	ADD R5<<2, R3, R25
+	FMOVQ 16(R25), F5
+	VFMLA V2.S4, V0.S4, V4.S4
+	VFMLA V3.S4, V1.S4, V5.S4
+	ADD R5<<2, R0, R25
+	FMOVQ F4, (R25)
+	ADD R5<<2, R0, R25
+	FMOVQ F5, 16(R25)
+	ADD $8, R5
+	CMP R6, R5
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R6
+	SUB $3, R6
+	CMP R6, R5
+	BGE done4
+vector5:
 	ADD R5<<2, R1, R25
 	FMOVQ (R25), F0
 	ADD R5<<2, R2, R25
@@ -1700,11 +2093,11 @@ vector3:
 	FMOVQ F2, (R25)
 	ADD $4, R5
 	CMP R6, R5
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R6
 	SUB R5, R6
-	CBZ R6, skip4
+	CBZ R6, skip6
 	ADD R5<<2, R1, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -1734,7 +2127,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V2.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R5
 	ADD R5<<2, R0, R0
 	MOVD a_Stride+88(FP), R5
@@ -1747,7 +2140,7 @@ skip4:
 	BNE row1
 	RET
 
-// func reluGradNEON(dx, dy, x Matrix)
+// func reluGradNEON(dx Matrix, dy Matrix, x Matrix)
 TEXT ·reluGradNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R0
 	MOVD dx_Cols+32(FP), R1
@@ -1765,10 +2158,37 @@ TEXT ·reluGradNEON(SB), NOSPLIT, $0-144
 row1:
 	MOVD $0, R4
 	MOVD dx_Cols+32(FP), R5
-	SUB $3, R5
+	SUB $7, R5
 	CMP R5, R4
 	BGE done2
 vector3:
+	ADD R4<<2, R1, R25
+	FMOVQ (R25), F0
+	ADD R4<<2, R1, R25
+	FMOVQ 16(R25), F1
+	ADD R4<<2, R2, R25
+	FMOVQ (R25), F2
+	ADD R4<<2, R2, R25
+	FMOVQ 16(R25), F3
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	FCMGT4(4, 2, 6)
+	VAND V0.B16, V6.B16, V6.B16
+	FCMGT4(5, 3, 0)
+	VAND V1.B16, V0.B16, V0.B16
+	ADD R4<<2, R0, R25
+	FMOVQ F6, (R25)
+	ADD R4<<2, R0, R25
+	FMOVQ F0, 16(R25)
+	ADD $8, R4
+	CMP R5, R4
+	BLT vector3
+done2:
+	MOVD dx_Cols+32(FP), R5
+	SUB $3, R5
+	CMP R5, R4
+	BGE done4
+vector5:
 	ADD R4<<2, R1, R25
 	FMOVQ (R25), F0
 	ADD R4<<2, R2, R25
@@ -1780,11 +2200,11 @@ vector3:
 	FMOVQ F3, (R25)
 	ADD $4, R4
 	CMP R5, R4
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dx_Cols+32(FP), R5
 	SUB R4, R5
-	CBZ R5, skip4
+	CBZ R5, skip6
 	ADD R4<<2, R1, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -1809,7 +2229,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V3.S[2], (R25)
-skip4:
+skip6:
 	MOVD dx_Stride+40(FP), R4
 	ADD R4<<2, R0, R0
 	MOVD dy_Stride+88(FP), R4
@@ -1820,7 +2240,7 @@ skip4:
 	BNE row1
 	RET
 
-// func affineNEON(dst, x Matrix, scale, shift float32)
+// func affineNEON(dst Matrix, x Matrix, scale float32, shift float32)
 TEXT ·affineNEON(SB), NOSPLIT, $0-104
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -1841,10 +2261,31 @@ TEXT ·affineNEON(SB), NOSPLIT, $0-104
 row1:
 	MOVD $0, R3
 	MOVD dst_Cols+32(FP), R4
-	SUB $3, R4
+	SUB $7, R4
 	CMP R4, R3
 	BGE done2
 vector3:
+	VMOV V1.B16, V2.B16
+	VMOV V1.B16, V3.B16
+	ADD R3<<2, R1, R25
+	FMOVQ (R25), F4
+	ADD R3<<2, R1, R25
+	FMOVQ 16(R25), F5
+	VFMLA V0.S4, V4.S4, V2.S4
+	VFMLA V0.S4, V5.S4, V3.S4
+	ADD R3<<2, R0, R25
+	FMOVQ F2, (R25)
+	ADD R3<<2, R0, R25
+	FMOVQ F3, 16(R25)
+	ADD $8, R3
+	CMP R4, R3
+	BLT vector3
+done2:
+	MOVD dst_Cols+32(FP), R4
+	SUB $3, R4
+	CMP R4, R3
+	BGE done4
+vector5:
 	VMOV V1.B16, V2.B16
 	ADD R3<<2, R1, R25
 	FMOVQ (R25), F3
@@ -1853,11 +2294,11 @@ vector3:
 	FMOVQ F2, (R25)
 	ADD $4, R3
 	CMP R4, R3
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD dst_Cols+32(FP), R4
 	SUB R3, R4
-	CBZ R4, skip4
+	CBZ R4, skip6
 	VMOV V1.B16, V2.B16
 	ADD R3<<2, R1, R25
 	FMOVS (R25), F3
@@ -1874,7 +2315,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V2.S[2], (R25)
-skip4:
+skip6:
 	MOVD dst_Stride+40(FP), R3
 	ADD R3<<2, R0, R0
 	MOVD x_Stride+88(FP), R3
@@ -1883,7 +2324,7 @@ skip4:
 	BNE row1
 	RET
 
-// func adamNEON(weight, grad, mean, square Matrix, gradScale, beta1, beta2, rate, epsilon, keep float32)
+// func adamNEON(weight Matrix, grad Matrix, mean Matrix, square Matrix, gradScale float32, beta1 float32, beta2 float32, rate float32, epsilon float32, keep float32)
 TEXT ·adamNEON(SB), NOSPLIT, $0-216
 	MOVD $constants<>(SB), R0
 	MOVD weight_Cols+32(FP), R1
@@ -1902,10 +2343,219 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-216
 row1:
 	MOVD $0, R6
 	MOVD weight_Cols+32(FP), R7
-	SUB $3, R7
+	SUB $15, R7
 	CMP R7, R6
 	BGE done2
 vector3:
+	ADD R6<<2, R2, R25
+	FMOVQ (R25), F0
+	ADD R6<<2, R2, R25
+	FMOVQ 16(R25), F1
+	ADD R6<<2, R2, R25
+	FMOVQ 32(R25), F2
+	ADD R6<<2, R2, R25
+	FMOVQ 48(R25), F3
+	FMOVS gradScale+192(FP), F4
+	VDUP V4.S[0], V4.S4
+	FMOVS gradScale+192(FP), F5
+	VDUP V5.S[0], V5.S4
+	FMOVS gradScale+192(FP), F6
+	VDUP V6.S[0], V6.S4
+	FMOVS gradScale+192(FP), F7
+	VDUP V7.S[0], V7.S4
+	FMUL4(4, 0, 8)
+	FMUL4(5, 1, 0)
+	FMUL4(6, 2, 1)
+	FMUL4(7, 3, 2)
+	ADD R6<<2, R3, R25
+	FMOVQ (R25), F3
+	ADD R6<<2, R3, R25
+	FMOVQ 16(R25), F4
+	ADD R6<<2, R3, R25
+	FMOVQ 32(R25), F5
+	ADD R6<<2, R3, R25
+	FMOVQ 48(R25), F6
+	FSUB4(8, 3, 7)
+	FSUB4(0, 4, 3)
+	FSUB4(1, 5, 4)
+	FSUB4(2, 6, 5)
+	VMOV V8.B16, V6.B16
+	VMOV V0.B16, V9.B16
+	VMOV V1.B16, V10.B16
+	VMOV V2.B16, V11.B16
+	FMOVS beta1+196(FP), F12
+	VDUP V12.S[0], V12.S4
+	FMOVS beta1+196(FP), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS beta1+196(FP), F14
+	VDUP V14.S[0], V14.S4
+	FMOVS beta1+196(FP), F15
+	VDUP V15.S[0], V15.S4
+	VFMLA V12.S4, V7.S4, V6.S4
+	VFMLA V13.S4, V3.S4, V9.S4
+	VFMLA V14.S4, V4.S4, V10.S4
+	VFMLA V15.S4, V5.S4, V11.S4
+	FMOVQ 432(R0), F3
+	FMOVQ 432(R0), F4
+	FMOVQ 432(R0), F5
+	FMOVQ 432(R0), F7
+	FMOVQ 272(R0), F12
+	FMOVQ 272(R0), F13
+	FMOVQ 272(R0), F14
+	FMOVQ 272(R0), F15
+	VAND V12.B16, V6.B16, V16.B16
+	VAND V13.B16, V9.B16, V12.B16
+	VAND V14.B16, V10.B16, V13.B16
+	VAND V15.B16, V11.B16, V14.B16
+	FCMGT4(3, 16, 15)
+	VAND V6.B16, V15.B16, V15.B16
+	FCMGT4(4, 12, 3)
+	VAND V9.B16, V3.B16, V3.B16
+	FCMGT4(5, 13, 4)
+	VAND V10.B16, V4.B16, V4.B16
+	FCMGT4(7, 14, 5)
+	VAND V11.B16, V5.B16, V5.B16
+	ADD R6<<2, R3, R25
+	FMOVQ F15, (R25)
+	ADD R6<<2, R3, R25
+	FMOVQ F3, 16(R25)
+	ADD R6<<2, R3, R25
+	FMOVQ F4, 32(R25)
+	ADD R6<<2, R3, R25
+	FMOVQ F5, 48(R25)
+	FMUL4(8, 8, 6)
+	FMUL4(0, 0, 7)
+	FMUL4(1, 1, 0)
+	FMUL4(2, 2, 1)
+	ADD R6<<2, R4, R25
+	FMOVQ (R25), F2
+	ADD R6<<2, R4, R25
+	FMOVQ 16(R25), F8
+	ADD R6<<2, R4, R25
+	FMOVQ 32(R25), F9
+	ADD R6<<2, R4, R25
+	FMOVQ 48(R25), F10
+	FSUB4(6, 2, 11)
+	FSUB4(7, 8, 2)
+	FSUB4(0, 9, 8)
+	FSUB4(1, 10, 9)
+	VMOV V6.B16, V10.B16
+	VMOV V7.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	VMOV V1.B16, V0.B16
+	FMOVS beta2+200(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS beta2+200(FP), F12
+	VDUP V12.S[0], V12.S4
+	FMOVS beta2+200(FP), F13
+	VDUP V13.S[0], V13.S4
+	FMOVS beta2+200(FP), F14
+	VDUP V14.S[0], V14.S4
+	VFMLA V1.S4, V11.S4, V10.S4
+	VFMLA V12.S4, V2.S4, V6.S4
+	VFMLA V13.S4, V8.S4, V7.S4
+	VFMLA V14.S4, V9.S4, V0.S4
+	FMOVQ 432(R0), F1
+	FMOVQ 432(R0), F2
+	FMOVQ 432(R0), F8
+	FMOVQ 432(R0), F9
+	FMOVQ 272(R0), F11
+	FMOVQ 272(R0), F12
+	FMOVQ 272(R0), F13
+	FMOVQ 272(R0), F14
+	VAND V11.B16, V10.B16, V16.B16
+	VAND V12.B16, V6.B16, V11.B16
+	VAND V13.B16, V7.B16, V12.B16
+	VAND V14.B16, V0.B16, V13.B16
+	FCMGT4(1, 16, 14)
+	VAND V10.B16, V14.B16, V14.B16
+	FCMGT4(2, 11, 1)
+	VAND V6.B16, V1.B16, V1.B16
+	FCMGT4(8, 12, 2)
+	VAND V7.B16, V2.B16, V2.B16
+	FCMGT4(9, 13, 6)
+	VAND V0.B16, V6.B16, V6.B16
+	ADD R6<<2, R4, R25
+	FMOVQ F14, (R25)
+	ADD R6<<2, R4, R25
+	FMOVQ F1, 16(R25)
+	ADD R6<<2, R4, R25
+	FMOVQ F2, 32(R25)
+	ADD R6<<2, R4, R25
+	FMOVQ F6, 48(R25)
+	FSQRT4(14, 0)
+	FSQRT4(1, 7)
+	FSQRT4(2, 1)
+	FSQRT4(6, 2)
+	FMOVS epsilon+208(FP), F6
+	VDUP V6.S[0], V6.S4
+	FMOVS epsilon+208(FP), F8
+	VDUP V8.S[0], V8.S4
+	FMOVS epsilon+208(FP), F9
+	VDUP V9.S[0], V9.S4
+	FMOVS epsilon+208(FP), F10
+	VDUP V10.S[0], V10.S4
+	FADD4(6, 0, 11)
+	FADD4(8, 7, 0)
+	FADD4(9, 1, 6)
+	FADD4(10, 2, 1)
+	FDIV4(11, 15, 2)
+	FDIV4(0, 3, 7)
+	FDIV4(6, 4, 0)
+	FDIV4(1, 5, 3)
+	FMOVS rate+204(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS rate+204(FP), F4
+	VDUP V4.S[0], V4.S4
+	FMOVS rate+204(FP), F5
+	VDUP V5.S[0], V5.S4
+	FMOVS rate+204(FP), F6
+	VDUP V6.S[0], V6.S4
+	FMUL4(1, 2, 8)
+	FMUL4(4, 7, 1)
+	FMUL4(5, 0, 2)
+	FMUL4(6, 3, 0)
+	ADD R6<<2, R1, R25
+	FMOVQ (R25), F3
+	ADD R6<<2, R1, R25
+	FMOVQ 16(R25), F4
+	ADD R6<<2, R1, R25
+	FMOVQ 32(R25), F5
+	ADD R6<<2, R1, R25
+	FMOVQ 48(R25), F6
+	FMOVS keep+212(FP), F7
+	VDUP V7.S[0], V7.S4
+	FMOVS keep+212(FP), F9
+	VDUP V9.S[0], V9.S4
+	FMOVS keep+212(FP), F10
+	VDUP V10.S[0], V10.S4
+	FMOVS keep+212(FP), F11
+	VDUP V11.S[0], V11.S4
+	FMUL4(7, 3, 12)
+	FMUL4(9, 4, 3)
+	FMUL4(10, 5, 4)
+	FMUL4(11, 6, 5)
+	FSUB4(8, 12, 6)
+	FSUB4(1, 3, 7)
+	FSUB4(2, 4, 1)
+	FSUB4(0, 5, 2)
+	ADD R6<<2, R1, R25
+	FMOVQ F6, (R25)
+	ADD R6<<2, R1, R25
+	FMOVQ F7, 16(R25)
+	ADD R6<<2, R1, R25
+	FMOVQ F1, 32(R25)
+	ADD R6<<2, R1, R25
+	FMOVQ F2, 48(R25)
+	ADD $16, R6
+	CMP R7, R6
+	BLT vector3
+done2:
+	MOVD weight_Cols+32(FP), R7
+	SUB $3, R7
+	CMP R7, R6
+	BGE done4
+vector5:
 	ADD R6<<2, R2, R25
 	FMOVQ (R25), F0
 	FMOVS gradScale+192(FP), F1
@@ -1958,11 +2608,11 @@ vector3:
 	FMOVQ F0, (R25)
 	ADD $4, R6
 	CMP R7, R6
-	BLT vector3
-done2:
+	BLT vector5
+done4:
 	MOVD weight_Cols+32(FP), R7
 	SUB R6, R7
-	CBZ R7, skip4
+	CBZ R7, skip6
 	ADD R6<<2, R2, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -2048,7 +2698,7 @@ done2:
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
 	VST1 V0.S[2], (R25)
-skip4:
+skip6:
 	MOVD weight_Stride+40(FP), R6
 	ADD R6<<2, R1, R1
 	MOVD grad_Stride+88(FP), R6
@@ -2061,7 +2711,7 @@ skip4:
 	BNE row1
 	RET
 
-// func sumRowsNEON(x, sums Matrix)
+// func sumRowsNEON(x Matrix, sums Matrix)
 TEXT ·sumRowsNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD x_Cols+32(FP), R1
@@ -2135,7 +2785,7 @@ skip6:
 	BNE row1
 	RET
 
-// func dotRowsNEON(a, b, dots Matrix)
+// func dotRowsNEON(a Matrix, b Matrix, dots Matrix)
 TEXT ·dotRowsNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R0
 	MOVD a_Cols+32(FP), R1
@@ -2229,7 +2879,7 @@ skip6:
 	BNE row1
 	RET
 
-// func softmaxRowsNEON(dst, x, stats Matrix)
+// func softmaxRowsNEON(dst Matrix, x Matrix, stats Matrix)
 TEXT ·softmaxRowsNEON(SB), NOSPLIT, $0-144
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -2861,7 +3511,7 @@ row14:
 skip11:
 	RET
 
-// func softmaxColumnsGradNEON(grad, p Matrix, scale float32)
+// func softmaxColumnsGradNEON(grad Matrix, p Matrix, scale float32)
 TEXT ·softmaxColumnsGradNEON(SB), NOSPLIT, $0-100
 	MOVD $constants<>(SB), R0
 	MOVD grad_Cols+32(FP), R1
@@ -3076,7 +3726,7 @@ row11:
 skip9:
 	RET
 
-// func layerNormNEON(dst, x, gain, bias, stats Matrix, share, epsilon float32)
+// func layerNormNEON(dst Matrix, x Matrix, gain Matrix, bias Matrix, stats Matrix, share float32, epsilon float32)
 TEXT ·layerNormNEON(SB), NOSPLIT, $0-248
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -3283,7 +3933,7 @@ skip14:
 	BNE row1
 	RET
 
-// func layerNormGradNEON(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, share float32)
+// func layerNormGradNEON(dx Matrix, dy Matrix, x Matrix, addend Matrix, gain Matrix, dGain Matrix, dBias Matrix, stats Matrix, share float32)
 TEXT ·layerNormGradNEON(SB), NOSPLIT, $0-388
 	MOVD $constants<>(SB), R0
 	MOVD dx_Cols+32(FP), R1
@@ -3506,7 +4156,7 @@ skip7:
 	BNE row1
 	RET
 
-// func transposeBlocksNEON(x, dst Matrix)
+// func transposeBlocksNEON(x Matrix, dst Matrix)
 TEXT ·transposeBlocksNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD x_Cols+32(FP), R1
@@ -3568,7 +4218,259 @@ block2:
 	BNE rows1
 	RET
 
-// func spreadNEON(dst, column Matrix)
+// func packNEON(even Matrix, odd Matrix, dst Matrix, panelStride int)
+TEXT ·packNEON(SB), NOSPLIT, $0-152
+	MOVD $constants<>(SB), R0
+	MOVD even_Cols+32(FP), R1
+	MOVD R1, R2
+	AND $3, R2
+	MOVD $4, R1
+	SUB R2, R1
+	ADD R1<<2, R0, R25
+	FMOVQ (R25), F31
+	MOVD R2, R24
+	MOVD even_Data_base+0(FP), R0
+	MOVD odd_Data_base+48(FP), R1
+	MOVD dst_Data_base+96(FP), R2
+	MOVD panelStride+144(FP), R3
+	SUB $16, R3
+	MOVD even_Rows+24(FP), R4
+row1:
+	MOVD R2, R5
+	MOVD $0, R6
+	MOVD even_Cols+32(FP), R7
+	SUB $15, R7
+	CMP R7, R6
+	BGE done2
+vector3:
+	ADD R6<<2, R0, R25
+	FMOVQ (R25), F0
+	ADD R6<<2, R5, R25
+	FMOVQ F0, (R25)
+	ADD R6<<2, R0, R25
+	FMOVQ 16(R25), F0
+	ADD R6<<2, R5, R25
+	FMOVQ F0, 16(R25)
+	ADD R6<<2, R0, R25
+	FMOVQ 32(R25), F0
+	ADD R6<<2, R5, R25
+	FMOVQ F0, 32(R25)
+	ADD R6<<2, R0, R25
+	FMOVQ 48(R25), F0
+	ADD R6<<2, R5, R25
+	FMOVQ F0, 48(R25)
+	ADD R3<<2, R5, R5
+	ADD $16, R6
+	CMP R7, R6
+	BLT vector3
+done2:
+	MOVD even_Cols+32(FP), R7
+	SUB $3, R7
+	CMP R7, R6
+	BGE done4
+vector5:
+	ADD R6<<2, R0, R25
+	FMOVQ (R25), F0
+	ADD R6<<2, R5, R25
+	FMOVQ F0, (R25)
+	ADD $4, R6
+	CMP R7, R6
+	BLT vector5
+done4:
+	MOVD even_Cols+32(FP), R7
+	SUB R6, R7
+	CBZ R7, skip6
+	ADD R6<<2, R0, R25
+	FMOVS (R25), F0
+	TBZ $1, R24, 5(PC)
+	FMOVD (R25), F0
+	TBZ $0, R24, 3(PC)
+	ADD $8, R25
+	VLD1 (R25), V0.S[2]
+	ADD R6<<2, R5, R25
+	FMOVS F0, (R25)
+	TBZ $1, R24, 5(PC)
+	FMOVD F0, (R25)
+	TBZ $0, R24, 3(PC)
+	ADD $8, R25
+	VST1 V0.S[2], (R25)
+skip6:
+	MOVD even_Stride+40(FP), R5
+	ADD R5<<2, R0, R0
+	MOVD odd_Stride+88(FP), R5
+	ADD R5<<2, R1, R1
+	MOVD dst_Stride+136(FP), R5
+	ADD R5<<2, R2, R2
+	SUBS $1, R4
+	BNE row1
+	RET
+
+// func packRoundedNEON(even Matrix, odd Matrix, dst Matrix, panelStride int)
+TEXT ·packRoundedNEON(SB), NOSPLIT, $0-152
+	MOVD $constants<>(SB), R0
+	MOVD even_Cols+32(FP), R1
+	MOVD R1, R2
+	AND $3, R2
+	MOVD $4, R1
+	SUB R2, R1
+	ADD R1<<2, R0, R25
+	FMOVQ (R25), F31
+	MOVD R2, R24
+	MOVD even_Data_base+0(FP), R1
+	MOVD odd_Data_base+48(FP), R2
+	MOVD dst_Data_base+96(FP), R3
+	MOVD panelStride+144(FP), R4
+	SUB $16, R4
+	MOVD even_Rows+24(FP), R5
+row1:
+	MOVD R3, R6
+	MOVD $0, R7
+	MOVD even_Cols+32(FP), R8
+	SUB $15, R8
+	CMP R8, R7
+	BGE done2
+vector3:
+	ADD R7<<2, R1, R25
+	FMOVQ (R25), F0
+	VUSHR $16, V0.S4, V1.S4
+	FMOVQ 480(R0), F2
+	VAND V2.B16, V1.B16, V3.B16
+	VADD V3.S4, V0.S4, V1.S4
+	FMOVQ 496(R0), F2
+	VADD V2.S4, V1.S4, V3.S4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMAX4(0, 2, 4)
+	FMIN4(4, 1, 0)
+	VORR V0.B16, V3.B16, V1.B16
+	FMOVQ 512(R0), F0
+	VAND V0.B16, V1.B16, V2.B16
+	ADD R7<<2, R6, R25
+	FMOVQ F2, (R25)
+	ADD R7<<2, R1, R25
+	FMOVQ 16(R25), F0
+	VUSHR $16, V0.S4, V1.S4
+	FMOVQ 480(R0), F2
+	VAND V2.B16, V1.B16, V3.B16
+	VADD V3.S4, V0.S4, V1.S4
+	FMOVQ 496(R0), F2
+	VADD V2.S4, V1.S4, V3.S4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMAX4(0, 2, 4)
+	FMIN4(4, 1, 0)
+	VORR V0.B16, V3.B16, V1.B16
+	FMOVQ 512(R0), F0
+	VAND V0.B16, V1.B16, V2.B16
+	ADD R7<<2, R6, R25
+	FMOVQ F2, 16(R25)
+	ADD R7<<2, R1, R25
+	FMOVQ 32(R25), F0
+	VUSHR $16, V0.S4, V1.S4
+	FMOVQ 480(R0), F2
+	VAND V2.B16, V1.B16, V3.B16
+	VADD V3.S4, V0.S4, V1.S4
+	FMOVQ 496(R0), F2
+	VADD V2.S4, V1.S4, V3.S4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMAX4(0, 2, 4)
+	FMIN4(4, 1, 0)
+	VORR V0.B16, V3.B16, V1.B16
+	FMOVQ 512(R0), F0
+	VAND V0.B16, V1.B16, V2.B16
+	ADD R7<<2, R6, R25
+	FMOVQ F2, 32(R25)
+	ADD R7<<2, R1, R25
+	FMOVQ 48(R25), F0
+	VUSHR $16, V0.S4, V1.S4
+	FMOVQ 480(R0), F2
+	VAND V2.B16, V1.B16, V3.B16
+	VADD V3.S4, V0.S4, V1.S4
+	FMOVQ 496(R0), F2
+	VADD V2.S4, V1.S4, V3.S4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMAX4(0, 2, 4)
+	FMIN4(4, 1, 0)
+	VORR V0.B16, V3.B16, V1.B16
+	FMOVQ 512(R0), F0
+	VAND V0.B16, V1.B16, V2.B16
+	ADD R7<<2, R6, R25
+	FMOVQ F2, 48(R25)
+	ADD R4<<2, R6, R6
+	ADD $16, R7
+	CMP R8, R7
+	BLT vector3
+done2:
+	MOVD even_Cols+32(FP), R8
+	SUB $3, R8
+	CMP R8, R7
+	BGE done4
+vector5:
+	ADD R7<<2, R1, R25
+	FMOVQ (R25), F0
+	VUSHR $16, V0.S4, V1.S4
+	FMOVQ 480(R0), F2
+	VAND V2.B16, V1.B16, V3.B16
+	VADD V3.S4, V0.S4, V1.S4
+	FMOVQ 496(R0), F2
+	VADD V2.S4, V1.S4, V3.S4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMAX4(0, 2, 4)
+	FMIN4(4, 1, 0)
+	VORR V0.B16, V3.B16, V1.B16
+	FMOVQ 512(R0), F0
+	VAND V0.B16, V1.B16, V2.B16
+	ADD R7<<2, R6, R25
+	FMOVQ F2, (R25)
+	ADD $4, R7
+	CMP R8, R7
+	BLT vector5
+done4:
+	MOVD even_Cols+32(FP), R8
+	SUB R7, R8
+	CBZ R8, skip6
+	ADD R7<<2, R1, R25
+	FMOVS (R25), F0
+	TBZ $1, R24, 5(PC)
+	FMOVD (R25), F0
+	TBZ $0, R24, 3(PC)
+	ADD $8, R25
+	VLD1 (R25), V0.S[2]
+	VUSHR $16, V0.S4, V1.S4
+	FMOVQ 480(R0), F2
+	VAND V2.B16, V1.B16, V3.B16
+	VADD V3.S4, V0.S4, V1.S4
+	FMOVQ 496(R0), F2
+	VADD V2.S4, V1.S4, V3.S4
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	FMAX4(0, 2, 4)
+	FMIN4(4, 1, 0)
+	VORR V0.B16, V3.B16, V1.B16
+	FMOVQ 512(R0), F0
+	VAND V0.B16, V1.B16, V2.B16
+	ADD R7<<2, R6, R25
+	FMOVS F2, (R25)
+	TBZ $1, R24, 5(PC)
+	FMOVD F2, (R25)
+	TBZ $0, R24, 3(PC)
+	ADD $8, R25
+	VST1 V2.S[2], (R25)
+skip6:
+	MOVD even_Stride+40(FP), R6
+	ADD R6<<2, R1, R1
+	MOVD odd_Stride+88(FP), R6
+	ADD R6<<2, R2, R2
+	MOVD dst_Stride+136(FP), R6
+	ADD R6<<2, R3, R3
+	SUBS $1, R5
+	BNE row1
+	RET
+
+// func spreadNEON(dst Matrix, column Matrix)
 TEXT ·spreadNEON(SB), NOSPLIT, $0-96
 	MOVD $constants<>(SB), R0
 	MOVD dst_Cols+32(FP), R1
@@ -3613,87 +4515,6 @@ skip4:
 	MOVD column_Stride+88(FP), R3
 	ADD R3<<2, R1, R1
 	SUBS $1, R2
-	BNE row1
-	RET
-
-// func roundNEON(dst, x Matrix)
-TEXT ·roundNEON(SB), NOSPLIT, $0-96
-	MOVD $constants<>(SB), R0
-	MOVD dst_Cols+32(FP), R1
-	MOVD R1, R2
-	AND $3, R2
-	MOVD $4, R1
-	SUB R2, R1
-	ADD R1<<2, R0, R25
-	FMOVQ (R25), F31
-	MOVD R2, R24
-	MOVD dst_Data_base+0(FP), R1
-	MOVD x_Data_base+48(FP), R2
-	MOVD dst_Rows+24(FP), R3
-row1:
-	MOVD $0, R4
-	MOVD dst_Cols+32(FP), R5
-	SUB $3, R5
-	CMP R5, R4
-	BGE done2
-vector3:
-	ADD R4<<2, R2, R25
-	FMOVQ (R25), F0
-	VUSHR $16, V0.S4, V1.S4
-	FMOVQ 480(R0), F2
-	VAND V2.B16, V1.B16, V3.B16
-	VADD V3.S4, V0.S4, V1.S4
-	FMOVQ 496(R0), F2
-	VADD V2.S4, V1.S4, V3.S4
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	FMAX4(0, 2, 4)
-	FMIN4(4, 1, 0)
-	VORR V0.B16, V3.B16, V1.B16
-	FMOVQ 512(R0), F0
-	VAND V0.B16, V1.B16, V2.B16
-	ADD R4<<2, R1, R25
-	FMOVQ F2, (R25)
-	ADD $4, R4
-	CMP R5, R4
-	BLT vector3
-done2:
-	MOVD dst_Cols+32(FP), R5
-	SUB R4, R5
-	CBZ R5, skip4
-	ADD R4<<2, R2, R25
-	FMOVS (R25), F0
-	TBZ $1, R24, 5(PC)
-	FMOVD (R25), F0
-	TBZ $0, R24, 3(PC)
-	ADD $8, R25
-	VLD1 (R25), V0.S[2]
-	VUSHR $16, V0.S4, V1.S4
-	FMOVQ 480(R0), F2
-	VAND V2.B16, V1.B16, V3.B16
-	VADD V3.S4, V0.S4, V1.S4
-	FMOVQ 496(R0), F2
-	VADD V2.S4, V1.S4, V3.S4
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	FMAX4(0, 2, 4)
-	FMIN4(4, 1, 0)
-	VORR V0.B16, V3.B16, V1.B16
-	FMOVQ 512(R0), F0
-	VAND V0.B16, V1.B16, V2.B16
-	ADD R4<<2, R1, R25
-	FMOVS F2, (R25)
-	TBZ $1, R24, 5(PC)
-	FMOVD F2, (R25)
-	TBZ $0, R24, 3(PC)
-	ADD $8, R25
-	VST1 V2.S[2], (R25)
-skip4:
-	MOVD dst_Stride+40(FP), R4
-	ADD R4<<2, R1, R1
-	MOVD x_Stride+88(FP), R4
-	ADD R4<<2, R2, R2
-	SUBS $1, R3
 	BNE row1
 	RET
 
@@ -3748,16 +4569,16 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R5
 depth4:
 	MOVW (R4), R6
+	ADD R6<<2, R2, R25
+	VLD1R (R25), [V1.S4]
 	ADD $0, R1, R25
-	FMOVS (R25), F1
+	FMOVS (R25), F2
 	TBZ $1, R24, 5(PC)
-	FMOVD (R25), F1
+	FMOVD (R25), F2
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
-	VLD1 (R25), V1.S[2]
-	ADD R6<<2, R2, R25
-	VLD1R (R25), [V2.S4]
-	VFMLA V1.S4, V2.S4, V0.S4
+	VLD1 (R25), V2.S[2]
+	VFMLA V2.S4, V1.S4, V0.S4
 	ADD $4, R4
 	ADD R3, R1
 	SUBS $1, R5
@@ -3892,10 +4713,10 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R5
 depth4:
 	MOVW (R4), R6
-	FMOVQ (R1), F1
 	ADD R6<<2, R2, R25
-	VLD1R (R25), [V2.S4]
-	VFMLA V1.S4, V2.S4, V0.S4
+	VLD1R (R25), [V1.S4]
+	FMOVQ (R1), F2
+	VFMLA V2.S4, V1.S4, V0.S4
 	ADD $4, R4
 	ADD R3, R1
 	SUBS $1, R5
@@ -4015,12 +4836,12 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R5
 depth4:
 	MOVW (R4), R6
-	FMOVQ (R1), F2
-	FMOVQ 16(R1), F3
 	ADD R6<<2, R2, R25
-	VLD1R (R25), [V4.S4]
-	VFMLA V2.S4, V4.S4, V0.S4
-	VFMLA V3.S4, V4.S4, V1.S4
+	VLD1R (R25), [V2.S4]
+	FMOVQ (R1), F3
+	VFMLA V3.S4, V2.S4, V0.S4
+	FMOVQ 16(R1), F3
+	VFMLA V3.S4, V2.S4, V1.S4
 	ADD $4, R4
 	ADD R3, R1
 	SUBS $1, R5
@@ -4149,14 +4970,14 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R5
 depth4:
 	MOVW (R4), R6
-	FMOVQ (R1), F3
-	FMOVQ 16(R1), F4
-	FMOVQ 32(R1), F5
 	ADD R6<<2, R2, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V3.S4, V6.S4, V0.S4
-	VFMLA V4.S4, V6.S4, V1.S4
-	VFMLA V5.S4, V6.S4, V2.S4
+	VLD1R (R25), [V3.S4]
+	FMOVQ (R1), F4
+	VFMLA V4.S4, V3.S4, V0.S4
+	FMOVQ 16(R1), F4
+	VFMLA V4.S4, V3.S4, V1.S4
+	FMOVQ 32(R1), F4
+	VFMLA V4.S4, V3.S4, V2.S4
 	ADD $4, R4
 	ADD R3, R1
 	SUBS $1, R5
@@ -4294,16 +5115,16 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R5
 depth4:
 	MOVW (R4), R6
-	FMOVQ (R1), F4
-	FMOVQ 16(R1), F5
-	FMOVQ 32(R1), F6
-	FMOVQ 48(R1), F7
 	ADD R6<<2, R2, R25
-	VLD1R (R25), [V8.S4]
-	VFMLA V4.S4, V8.S4, V0.S4
-	VFMLA V5.S4, V8.S4, V1.S4
-	VFMLA V6.S4, V8.S4, V2.S4
-	VFMLA V7.S4, V8.S4, V3.S4
+	VLD1R (R25), [V4.S4]
+	FMOVQ (R1), F5
+	VFMLA V5.S4, V4.S4, V0.S4
+	FMOVQ 16(R1), F5
+	VFMLA V5.S4, V4.S4, V1.S4
+	FMOVQ 32(R1), F5
+	VFMLA V5.S4, V4.S4, V2.S4
+	FMOVQ 48(R1), F5
+	VFMLA V5.S4, V4.S4, V3.S4
 	ADD $4, R4
 	ADD R3, R1
 	SUBS $1, R5
@@ -4458,19 +5279,19 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R6
 depth4:
 	MOVW (R5), R7
+	ADD R7<<2, R4, R25
+	VLD1R (R25), [V2.S4]
 	ADD $0, R1, R25
-	FMOVS (R25), F2
+	FMOVS (R25), F3
 	TBZ $1, R24, 5(PC)
-	FMOVD (R25), F2
+	FMOVD (R25), F3
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
-	VLD1 (R25), V2.S[2]
-	ADD R7<<2, R4, R25
-	VLD1R (R25), [V3.S4]
-	VFMLA V2.S4, V3.S4, V0.S4
+	VLD1 (R25), V3.S[2]
+	VFMLA V3.S4, V2.S4, V0.S4
 	ADD R7<<2, R2, R25
-	VLD1R (R25), [V3.S4]
-	VFMLA V2.S4, V3.S4, V1.S4
+	VLD1R (R25), [V2.S4]
+	VFMLA V3.S4, V2.S4, V1.S4
 	ADD $4, R5
 	ADD R3, R1
 	SUBS $1, R6
@@ -4629,13 +5450,13 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R6
 depth4:
 	MOVW (R5), R7
-	FMOVQ (R1), F2
 	ADD R7<<2, R4, R25
-	VLD1R (R25), [V3.S4]
-	VFMLA V2.S4, V3.S4, V0.S4
+	VLD1R (R25), [V2.S4]
+	FMOVQ (R1), F3
+	VFMLA V3.S4, V2.S4, V0.S4
 	ADD R7<<2, R2, R25
-	VLD1R (R25), [V3.S4]
-	VFMLA V2.S4, V3.S4, V1.S4
+	VLD1R (R25), [V2.S4]
+	VFMLA V3.S4, V2.S4, V1.S4
 	ADD $4, R5
 	ADD R3, R1
 	SUBS $1, R6
@@ -4770,16 +5591,16 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R6
 depth4:
 	MOVW (R5), R7
-	FMOVQ (R1), F4
-	FMOVQ 16(R1), F5
 	ADD R7<<2, R4, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V4.S4, V6.S4, V0.S4
-	VFMLA V5.S4, V6.S4, V1.S4
+	VLD1R (R25), [V4.S4]
+	FMOVQ (R1), F5
+	VFMLA V5.S4, V4.S4, V0.S4
+	FMOVQ 16(R1), F6
+	VFMLA V6.S4, V4.S4, V1.S4
 	ADD R7<<2, R2, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V4.S4, V6.S4, V2.S4
-	VFMLA V5.S4, V6.S4, V3.S4
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V2.S4
+	VFMLA V6.S4, V4.S4, V3.S4
 	ADD $4, R5
 	ADD R3, R1
 	SUBS $1, R6
@@ -4931,19 +5752,19 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R6
 depth4:
 	MOVW (R5), R7
-	FMOVQ (R1), F6
-	FMOVQ 16(R1), F7
-	FMOVQ 32(R1), F8
 	ADD R7<<2, R4, R25
-	VLD1R (R25), [V9.S4]
-	VFMLA V6.S4, V9.S4, V0.S4
-	VFMLA V7.S4, V9.S4, V1.S4
-	VFMLA V8.S4, V9.S4, V2.S4
+	VLD1R (R25), [V6.S4]
+	FMOVQ (R1), F7
+	VFMLA V7.S4, V6.S4, V0.S4
+	FMOVQ 16(R1), F8
+	VFMLA V8.S4, V6.S4, V1.S4
+	FMOVQ 32(R1), F9
+	VFMLA V9.S4, V6.S4, V2.S4
 	ADD R7<<2, R2, R25
-	VLD1R (R25), [V9.S4]
-	VFMLA V6.S4, V9.S4, V3.S4
-	VFMLA V7.S4, V9.S4, V4.S4
-	VFMLA V8.S4, V9.S4, V5.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V3.S4
+	VFMLA V8.S4, V6.S4, V4.S4
+	VFMLA V9.S4, V6.S4, V5.S4
 	ADD $4, R5
 	ADD R3, R1
 	SUBS $1, R6
@@ -5112,22 +5933,22 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R6
 depth4:
 	MOVW (R5), R7
-	FMOVQ (R1), F8
-	FMOVQ 16(R1), F9
-	FMOVQ 32(R1), F10
-	FMOVQ 48(R1), F11
 	ADD R7<<2, R4, R25
-	VLD1R (R25), [V12.S4]
-	VFMLA V8.S4, V12.S4, V0.S4
-	VFMLA V9.S4, V12.S4, V1.S4
-	VFMLA V10.S4, V12.S4, V2.S4
-	VFMLA V11.S4, V12.S4, V3.S4
+	VLD1R (R25), [V8.S4]
+	FMOVQ (R1), F9
+	VFMLA V9.S4, V8.S4, V0.S4
+	FMOVQ 16(R1), F10
+	VFMLA V10.S4, V8.S4, V1.S4
+	FMOVQ 32(R1), F11
+	VFMLA V11.S4, V8.S4, V2.S4
+	FMOVQ 48(R1), F12
+	VFMLA V12.S4, V8.S4, V3.S4
 	ADD R7<<2, R2, R25
-	VLD1R (R25), [V12.S4]
-	VFMLA V8.S4, V12.S4, V4.S4
-	VFMLA V9.S4, V12.S4, V5.S4
-	VFMLA V10.S4, V12.S4, V6.S4
-	VFMLA V11.S4, V12.S4, V7.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V4.S4
+	VFMLA V10.S4, V8.S4, V5.S4
+	VFMLA V11.S4, V8.S4, V6.S4
+	VFMLA V12.S4, V8.S4, V7.S4
 	ADD $4, R5
 	ADD R3, R1
 	SUBS $1, R6
@@ -5320,25 +6141,27 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R8
 depth4:
 	MOVW (R7), R9
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R9<<2, R4, R25
+	VLD1R (R25), [V4.S4]
 	ADD $0, R1, R25
-	FMOVS (R25), F4
+	FMOVS (R25), F5
 	TBZ $1, R24, 5(PC)
-	FMOVD (R25), F4
+	FMOVD (R25), F5
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
-	VLD1 (R25), V4.S[2]
-	ADD R9<<2, R4, R25
-	VLD1R (R25), [V5.S4]
-	VFMLA V4.S4, V5.S4, V0.S4
+	VLD1 (R25), V5.S[2]
+	VFMLA V5.S4, V4.S4, V0.S4
 	ADD R9<<2, R5, R25
-	VLD1R (R25), [V5.S4]
-	VFMLA V4.S4, V5.S4, V1.S4
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V1.S4
 	ADD R9<<2, R6, R25
-	VLD1R (R25), [V5.S4]
-	VFMLA V4.S4, V5.S4, V2.S4
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V2.S4
 	ADD R9<<2, R2, R25
-	VLD1R (R25), [V5.S4]
-	VFMLA V4.S4, V5.S4, V3.S4
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V3.S4
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
@@ -5545,19 +6368,21 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R8
 depth4:
 	MOVW (R7), R9
-	FMOVQ (R1), F4
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
 	ADD R9<<2, R4, R25
-	VLD1R (R25), [V5.S4]
-	VFMLA V4.S4, V5.S4, V0.S4
+	VLD1R (R25), [V4.S4]
+	FMOVQ (R1), F5
+	VFMLA V5.S4, V4.S4, V0.S4
 	ADD R9<<2, R5, R25
-	VLD1R (R25), [V5.S4]
-	VFMLA V4.S4, V5.S4, V1.S4
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V1.S4
 	ADD R9<<2, R6, R25
-	VLD1R (R25), [V5.S4]
-	VFMLA V4.S4, V5.S4, V2.S4
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V2.S4
 	ADD R9<<2, R2, R25
-	VLD1R (R25), [V5.S4]
-	VFMLA V4.S4, V5.S4, V3.S4
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V3.S4
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
@@ -5722,24 +6547,26 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R8
 depth4:
 	MOVW (R7), R9
-	FMOVQ (R1), F8
-	FMOVQ 16(R1), F9
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
 	ADD R9<<2, R4, R25
-	VLD1R (R25), [V10.S4]
-	VFMLA V8.S4, V10.S4, V0.S4
-	VFMLA V9.S4, V10.S4, V1.S4
+	VLD1R (R25), [V8.S4]
+	FMOVQ (R1), F9
+	VFMLA V9.S4, V8.S4, V0.S4
+	FMOVQ 16(R1), F10
+	VFMLA V10.S4, V8.S4, V1.S4
 	ADD R9<<2, R5, R25
-	VLD1R (R25), [V10.S4]
-	VFMLA V8.S4, V10.S4, V2.S4
-	VFMLA V9.S4, V10.S4, V3.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V2.S4
+	VFMLA V10.S4, V8.S4, V3.S4
 	ADD R9<<2, R6, R25
-	VLD1R (R25), [V10.S4]
-	VFMLA V8.S4, V10.S4, V4.S4
-	VFMLA V9.S4, V10.S4, V5.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V4.S4
+	VFMLA V10.S4, V8.S4, V5.S4
 	ADD R9<<2, R2, R25
-	VLD1R (R25), [V10.S4]
-	VFMLA V8.S4, V10.S4, V6.S4
-	VFMLA V9.S4, V10.S4, V7.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V6.S4
+	VFMLA V10.S4, V8.S4, V7.S4
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
@@ -5937,29 +6764,31 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R8
 depth4:
 	MOVW (R7), R9
-	FMOVQ (R1), F12
-	FMOVQ 16(R1), F13
-	FMOVQ 32(R1), F14
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
 	ADD R9<<2, R4, R25
-	VLD1R (R25), [V15.S4]
-	VFMLA V12.S4, V15.S4, V0.S4
-	VFMLA V13.S4, V15.S4, V1.S4
-	VFMLA V14.S4, V15.S4, V2.S4
+	VLD1R (R25), [V12.S4]
+	FMOVQ (R1), F13
+	VFMLA V13.S4, V12.S4, V0.S4
+	FMOVQ 16(R1), F14
+	VFMLA V14.S4, V12.S4, V1.S4
+	FMOVQ 32(R1), F15
+	VFMLA V15.S4, V12.S4, V2.S4
 	ADD R9<<2, R5, R25
-	VLD1R (R25), [V15.S4]
-	VFMLA V12.S4, V15.S4, V3.S4
-	VFMLA V13.S4, V15.S4, V4.S4
-	VFMLA V14.S4, V15.S4, V5.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V3.S4
+	VFMLA V14.S4, V12.S4, V4.S4
+	VFMLA V15.S4, V12.S4, V5.S4
 	ADD R9<<2, R6, R25
-	VLD1R (R25), [V15.S4]
-	VFMLA V12.S4, V15.S4, V6.S4
-	VFMLA V13.S4, V15.S4, V7.S4
-	VFMLA V14.S4, V15.S4, V8.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V6.S4
+	VFMLA V14.S4, V12.S4, V7.S4
+	VFMLA V15.S4, V12.S4, V8.S4
 	ADD R9<<2, R2, R25
-	VLD1R (R25), [V15.S4]
-	VFMLA V12.S4, V15.S4, V9.S4
-	VFMLA V13.S4, V15.S4, V10.S4
-	VFMLA V14.S4, V15.S4, V11.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V9.S4
+	VFMLA V14.S4, V12.S4, V10.S4
+	VFMLA V15.S4, V12.S4, V11.S4
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
@@ -6190,34 +7019,36 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R8
 depth4:
 	MOVW (R7), R9
-	FMOVQ (R1), F16
-	FMOVQ 16(R1), F17
-	FMOVQ 32(R1), F18
-	FMOVQ 48(R1), F19
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
 	ADD R9<<2, R4, R25
-	VLD1R (R25), [V20.S4]
-	VFMLA V16.S4, V20.S4, V0.S4
-	VFMLA V17.S4, V20.S4, V1.S4
-	VFMLA V18.S4, V20.S4, V2.S4
-	VFMLA V19.S4, V20.S4, V3.S4
+	VLD1R (R25), [V16.S4]
+	FMOVQ (R1), F17
+	VFMLA V17.S4, V16.S4, V0.S4
+	FMOVQ 16(R1), F18
+	VFMLA V18.S4, V16.S4, V1.S4
+	FMOVQ 32(R1), F19
+	VFMLA V19.S4, V16.S4, V2.S4
+	FMOVQ 48(R1), F20
+	VFMLA V20.S4, V16.S4, V3.S4
 	ADD R9<<2, R5, R25
-	VLD1R (R25), [V20.S4]
-	VFMLA V16.S4, V20.S4, V4.S4
-	VFMLA V17.S4, V20.S4, V5.S4
-	VFMLA V18.S4, V20.S4, V6.S4
-	VFMLA V19.S4, V20.S4, V7.S4
+	VLD1R (R25), [V16.S4]
+	VFMLA V17.S4, V16.S4, V4.S4
+	VFMLA V18.S4, V16.S4, V5.S4
+	VFMLA V19.S4, V16.S4, V6.S4
+	VFMLA V20.S4, V16.S4, V7.S4
 	ADD R9<<2, R6, R25
-	VLD1R (R25), [V20.S4]
-	VFMLA V16.S4, V20.S4, V8.S4
-	VFMLA V17.S4, V20.S4, V9.S4
-	VFMLA V18.S4, V20.S4, V10.S4
-	VFMLA V19.S4, V20.S4, V11.S4
+	VLD1R (R25), [V16.S4]
+	VFMLA V17.S4, V16.S4, V8.S4
+	VFMLA V18.S4, V16.S4, V9.S4
+	VFMLA V19.S4, V16.S4, V10.S4
+	VFMLA V20.S4, V16.S4, V11.S4
 	ADD R9<<2, R2, R25
-	VLD1R (R25), [V20.S4]
-	VFMLA V16.S4, V20.S4, V12.S4
-	VFMLA V17.S4, V20.S4, V13.S4
-	VFMLA V18.S4, V20.S4, V14.S4
-	VFMLA V19.S4, V20.S4, V15.S4
+	VLD1R (R25), [V16.S4]
+	VFMLA V17.S4, V16.S4, V12.S4
+	VFMLA V18.S4, V16.S4, V13.S4
+	VFMLA V19.S4, V16.S4, V14.S4
+	VFMLA V20.S4, V16.S4, V15.S4
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
@@ -6480,31 +7311,33 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R10
 depth4:
 	MOVW (R9), R11
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
+	ADD R11<<2, R4, R25
+	VLD1R (R25), [V6.S4]
 	ADD $0, R1, R25
-	FMOVS (R25), F6
+	FMOVS (R25), F7
 	TBZ $1, R24, 5(PC)
-	FMOVD (R25), F6
+	FMOVD (R25), F7
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
-	VLD1 (R25), V6.S[2]
-	ADD R11<<2, R4, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V0.S4
+	VLD1 (R25), V7.S[2]
+	VFMLA V7.S4, V6.S4, V0.S4
 	ADD R11<<2, R5, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V1.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V1.S4
 	ADD R11<<2, R6, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V2.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V2.S4
 	ADD R11<<2, R7, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V3.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V3.S4
 	ADD R11<<2, R8, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V4.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V4.S4
 	ADD R11<<2, R2, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V5.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V5.S4
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
@@ -6759,25 +7592,27 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R10
 depth4:
 	MOVW (R9), R11
-	FMOVQ (R1), F6
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
 	ADD R11<<2, R4, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V0.S4
+	VLD1R (R25), [V6.S4]
+	FMOVQ (R1), F7
+	VFMLA V7.S4, V6.S4, V0.S4
 	ADD R11<<2, R5, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V1.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V1.S4
 	ADD R11<<2, R6, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V2.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V2.S4
 	ADD R11<<2, R7, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V3.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V3.S4
 	ADD R11<<2, R8, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V4.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V4.S4
 	ADD R11<<2, R2, R25
-	VLD1R (R25), [V7.S4]
-	VFMLA V6.S4, V7.S4, V5.S4
+	VLD1R (R25), [V6.S4]
+	VFMLA V7.S4, V6.S4, V5.S4
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
@@ -6972,32 +7807,34 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R10
 depth4:
 	MOVW (R9), R11
-	FMOVQ (R1), F12
-	FMOVQ 16(R1), F13
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
 	ADD R11<<2, R4, R25
-	VLD1R (R25), [V14.S4]
-	VFMLA V12.S4, V14.S4, V0.S4
-	VFMLA V13.S4, V14.S4, V1.S4
+	VLD1R (R25), [V12.S4]
+	FMOVQ (R1), F13
+	VFMLA V13.S4, V12.S4, V0.S4
+	FMOVQ 16(R1), F14
+	VFMLA V14.S4, V12.S4, V1.S4
 	ADD R11<<2, R5, R25
-	VLD1R (R25), [V14.S4]
-	VFMLA V12.S4, V14.S4, V2.S4
-	VFMLA V13.S4, V14.S4, V3.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V2.S4
+	VFMLA V14.S4, V12.S4, V3.S4
 	ADD R11<<2, R6, R25
-	VLD1R (R25), [V14.S4]
-	VFMLA V12.S4, V14.S4, V4.S4
-	VFMLA V13.S4, V14.S4, V5.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V4.S4
+	VFMLA V14.S4, V12.S4, V5.S4
 	ADD R11<<2, R7, R25
-	VLD1R (R25), [V14.S4]
-	VFMLA V12.S4, V14.S4, V6.S4
-	VFMLA V13.S4, V14.S4, V7.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V6.S4
+	VFMLA V14.S4, V12.S4, V7.S4
 	ADD R11<<2, R8, R25
-	VLD1R (R25), [V14.S4]
-	VFMLA V12.S4, V14.S4, V8.S4
-	VFMLA V13.S4, V14.S4, V9.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V8.S4
+	VFMLA V14.S4, V12.S4, V9.S4
 	ADD R11<<2, R2, R25
-	VLD1R (R25), [V14.S4]
-	VFMLA V12.S4, V14.S4, V10.S4
-	VFMLA V13.S4, V14.S4, V11.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V10.S4
+	VFMLA V14.S4, V12.S4, V11.S4
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
@@ -7241,39 +8078,41 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R10
 depth4:
 	MOVW (R9), R11
-	FMOVQ (R1), F18
-	FMOVQ 16(R1), F19
-	FMOVQ 32(R1), F20
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
 	ADD R11<<2, R4, R25
-	VLD1R (R25), [V21.S4]
-	VFMLA V18.S4, V21.S4, V0.S4
-	VFMLA V19.S4, V21.S4, V1.S4
-	VFMLA V20.S4, V21.S4, V2.S4
+	VLD1R (R25), [V18.S4]
+	FMOVQ (R1), F19
+	VFMLA V19.S4, V18.S4, V0.S4
+	FMOVQ 16(R1), F20
+	VFMLA V20.S4, V18.S4, V1.S4
+	FMOVQ 32(R1), F21
+	VFMLA V21.S4, V18.S4, V2.S4
 	ADD R11<<2, R5, R25
-	VLD1R (R25), [V21.S4]
-	VFMLA V18.S4, V21.S4, V3.S4
-	VFMLA V19.S4, V21.S4, V4.S4
-	VFMLA V20.S4, V21.S4, V5.S4
+	VLD1R (R25), [V18.S4]
+	VFMLA V19.S4, V18.S4, V3.S4
+	VFMLA V20.S4, V18.S4, V4.S4
+	VFMLA V21.S4, V18.S4, V5.S4
 	ADD R11<<2, R6, R25
-	VLD1R (R25), [V21.S4]
-	VFMLA V18.S4, V21.S4, V6.S4
-	VFMLA V19.S4, V21.S4, V7.S4
-	VFMLA V20.S4, V21.S4, V8.S4
+	VLD1R (R25), [V18.S4]
+	VFMLA V19.S4, V18.S4, V6.S4
+	VFMLA V20.S4, V18.S4, V7.S4
+	VFMLA V21.S4, V18.S4, V8.S4
 	ADD R11<<2, R7, R25
-	VLD1R (R25), [V21.S4]
-	VFMLA V18.S4, V21.S4, V9.S4
-	VFMLA V19.S4, V21.S4, V10.S4
-	VFMLA V20.S4, V21.S4, V11.S4
+	VLD1R (R25), [V18.S4]
+	VFMLA V19.S4, V18.S4, V9.S4
+	VFMLA V20.S4, V18.S4, V10.S4
+	VFMLA V21.S4, V18.S4, V11.S4
 	ADD R11<<2, R8, R25
-	VLD1R (R25), [V21.S4]
-	VFMLA V18.S4, V21.S4, V12.S4
-	VFMLA V19.S4, V21.S4, V13.S4
-	VFMLA V20.S4, V21.S4, V14.S4
+	VLD1R (R25), [V18.S4]
+	VFMLA V19.S4, V18.S4, V12.S4
+	VFMLA V20.S4, V18.S4, V13.S4
+	VFMLA V21.S4, V18.S4, V14.S4
 	ADD R11<<2, R2, R25
-	VLD1R (R25), [V21.S4]
-	VFMLA V18.S4, V21.S4, V15.S4
-	VFMLA V19.S4, V21.S4, V16.S4
-	VFMLA V20.S4, V21.S4, V17.S4
+	VLD1R (R25), [V18.S4]
+	VFMLA V19.S4, V18.S4, V15.S4
+	VFMLA V20.S4, V18.S4, V16.S4
+	VFMLA V21.S4, V18.S4, V17.S4
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
@@ -7566,46 +8405,48 @@ panelsLeft3:
 	MOVD (product_aCols+8)(R0), R10
 depth4:
 	MOVW (R9), R11
-	FMOVQ (R1), F24
-	FMOVQ 16(R1), F25
-	FMOVQ 32(R1), F26
-	FMOVQ 48(R1), F27
+	ADD R3<<3, R1, R25
+	PRFM (R25), PLDL1KEEP
 	ADD R11<<2, R4, R25
-	VLD1R (R25), [V28.S4]
-	VFMLA V24.S4, V28.S4, V0.S4
-	VFMLA V25.S4, V28.S4, V1.S4
-	VFMLA V26.S4, V28.S4, V2.S4
-	VFMLA V27.S4, V28.S4, V3.S4
+	VLD1R (R25), [V24.S4]
+	FMOVQ (R1), F25
+	VFMLA V25.S4, V24.S4, V0.S4
+	FMOVQ 16(R1), F26
+	VFMLA V26.S4, V24.S4, V1.S4
+	FMOVQ 32(R1), F27
+	VFMLA V27.S4, V24.S4, V2.S4
+	FMOVQ 48(R1), F28
+	VFMLA V28.S4, V24.S4, V3.S4
 	ADD R11<<2, R5, R25
-	VLD1R (R25), [V28.S4]
-	VFMLA V24.S4, V28.S4, V4.S4
-	VFMLA V25.S4, V28.S4, V5.S4
-	VFMLA V26.S4, V28.S4, V6.S4
-	VFMLA V27.S4, V28.S4, V7.S4
+	VLD1R (R25), [V24.S4]
+	VFMLA V25.S4, V24.S4, V4.S4
+	VFMLA V26.S4, V24.S4, V5.S4
+	VFMLA V27.S4, V24.S4, V6.S4
+	VFMLA V28.S4, V24.S4, V7.S4
 	ADD R11<<2, R6, R25
-	VLD1R (R25), [V28.S4]
-	VFMLA V24.S4, V28.S4, V8.S4
-	VFMLA V25.S4, V28.S4, V9.S4
-	VFMLA V26.S4, V28.S4, V10.S4
-	VFMLA V27.S4, V28.S4, V11.S4
+	VLD1R (R25), [V24.S4]
+	VFMLA V25.S4, V24.S4, V8.S4
+	VFMLA V26.S4, V24.S4, V9.S4
+	VFMLA V27.S4, V24.S4, V10.S4
+	VFMLA V28.S4, V24.S4, V11.S4
 	ADD R11<<2, R7, R25
-	VLD1R (R25), [V28.S4]
-	VFMLA V24.S4, V28.S4, V12.S4
-	VFMLA V25.S4, V28.S4, V13.S4
-	VFMLA V26.S4, V28.S4, V14.S4
-	VFMLA V27.S4, V28.S4, V15.S4
+	VLD1R (R25), [V24.S4]
+	VFMLA V25.S4, V24.S4, V12.S4
+	VFMLA V26.S4, V24.S4, V13.S4
+	VFMLA V27.S4, V24.S4, V14.S4
+	VFMLA V28.S4, V24.S4, V15.S4
 	ADD R11<<2, R8, R25
-	VLD1R (R25), [V28.S4]
-	VFMLA V24.S4, V28.S4, V16.S4
-	VFMLA V25.S4, V28.S4, V17.S4
-	VFMLA V26.S4, V28.S4, V18.S4
-	VFMLA V27.S4, V28.S4, V19.S4
+	VLD1R (R25), [V24.S4]
+	VFMLA V25.S4, V24.S4, V16.S4
+	VFMLA V26.S4, V24.S4, V17.S4
+	VFMLA V27.S4, V24.S4, V18.S4
+	VFMLA V28.S4, V24.S4, V19.S4
 	ADD R11<<2, R2, R25
-	VLD1R (R25), [V28.S4]
-	VFMLA V24.S4, V28.S4, V20.S4
-	VFMLA V25.S4, V28.S4, V21.S4
-	VFMLA V26.S4, V28.S4, V22.S4
-	VFMLA V27.S4, V28.S4, V23.S4
+	VLD1R (R25), [V24.S4]
+	VFMLA V25.S4, V24.S4, V20.S4
+	VFMLA V26.S4, V24.S4, V21.S4
+	VFMLA V27.S4, V24.S4, V22.S4
+	VFMLA V28.S4, V24.S4, V23.S4
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
@@ -7864,4 +8705,207 @@ done13:
 	CBZ R1, done14
 	JMP items1
 done14:
+	RET
+
+// func tile1x8NEON(p *product, row, strips, col, panels, b int)
+TEXT ·tile1x8NEON(SB), NOSPLIT, $72-48
+	MOVD p+0(FP), R0
+	MOVD $0, R1
+	MOVD R1, aItem-8(SP)
+	MOVD b+40(FP), R1
+	MOVD R1, bItem-16(SP)
+	MOVD $0, R1
+	MOVD R1, cItem-24(SP)
+	MOVD (product_batch+0)(R0), R1
+	MOVD R1, items-32(SP)
+items1:
+	MOVD row+8(FP), R1
+	MOVD R1, strip-40(SP)
+	MOVD strips+16(FP), R1
+	MOVD R1, stripsLeft-48(SP)
+stripsLeft2:
+	MOVD (product_a+0)(R0), R1
+	MOVD aItem-8(SP), R2
+	ADD R2<<2, R1, R1
+	MOVD (product_aRows+0)(R0), R2
+	MOVD strip-40(SP), R3
+	ADD R3<<2, R2, R2
+	MOVW (R2), R3
+	ADD R3<<2, R1, R2
+	MOVD col+24(FP), R1
+	MOVD R1, column-56(SP)
+	MOVD bItem-16(SP), R1
+	MOVD R1, panel-64(SP)
+	MOVD panels+32(FP), R1
+	MOVD R1, panelsLeft-72(SP)
+panelsLeft3:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD (product_b+0)(R0), R1
+	MOVD panel-64(SP), R3
+	ADD R3<<2, R1, R1
+	MOVD (product_bStride+0)(R0), R3
+	MOVD (product_aCols+0)(R0), R4
+	LSL $2, R3
+	MOVD (product_aCols+8)(R0), R5
+depth4:
+	MOVW (R4), R6
+	ADD R6<<2, R2, R25
+	VLD1R (R25), [V8.S4]
+	FMOVQ (R1), F9
+	VFMLA V9.S4, V8.S4, V0.S4
+	FMOVQ 16(R1), F9
+	VFMLA V9.S4, V8.S4, V1.S4
+	FMOVQ 32(R1), F9
+	VFMLA V9.S4, V8.S4, V2.S4
+	FMOVQ 48(R1), F9
+	VFMLA V9.S4, V8.S4, V3.S4
+	FMOVQ 64(R1), F9
+	VFMLA V9.S4, V8.S4, V4.S4
+	FMOVQ 80(R1), F9
+	VFMLA V9.S4, V8.S4, V5.S4
+	FMOVQ 96(R1), F9
+	VFMLA V9.S4, V8.S4, V6.S4
+	FMOVQ 112(R1), F9
+	VFMLA V9.S4, V8.S4, V7.S4
+	ADD $4, R4
+	ADD R3, R1
+	SUBS $1, R5
+	BNE depth4
+	MOVD (product_bias+0)(R0), R1
+	CBZ R1, skip5
+	MOVD (product_bias+0)(R0), R1
+	MOVD column-56(SP), R3
+	ADD R3<<2, R1, R1
+	FMOVQ (R1), F8
+	FADD4(8, 0, 0)
+	FMOVQ 16(R1), F8
+	FADD4(8, 1, 1)
+	FMOVQ 32(R1), F8
+	FADD4(8, 2, 2)
+	FMOVQ 48(R1), F8
+	FADD4(8, 3, 3)
+	FMOVQ 64(R1), F8
+	FADD4(8, 4, 4)
+	FMOVQ 80(R1), F8
+	FADD4(8, 5, 5)
+	FMOVQ 96(R1), F8
+	FADD4(8, 6, 6)
+	FMOVQ 112(R1), F8
+	FADD4(8, 7, 7)
+skip5:
+	MOVD cItem-24(SP), R1
+	MOVD column-56(SP), R3
+	ADD R3, R1
+	MOVD (product_cRows+0)(R0), R3
+	MOVD strip-40(SP), R4
+	ADD R4<<2, R3, R3
+	MOVD (product_c+0)(R0), R4
+	MOVD (product_addend+0)(R0), R5
+	ADD $(product_floor+0), R0, R25
+	VLD1R (R25), [V8.S4]
+	MOVW (R3), R6
+	ADD R1, R6
+	CBZ R5, skip6
+	ADD R6<<2, R5, R25
+	FMOVQ (R25), F9
+	FADD4(9, 0, 0)
+	ADD R6<<2, R5, R25
+	FMOVQ 16(R25), F9
+	FADD4(9, 1, 1)
+	ADD R6<<2, R5, R25
+	FMOVQ 32(R25), F9
+	FADD4(9, 2, 2)
+	ADD R6<<2, R5, R25
+	FMOVQ 48(R25), F9
+	FADD4(9, 3, 3)
+	ADD R6<<2, R5, R25
+	FMOVQ 64(R25), F9
+	FADD4(9, 4, 4)
+	ADD R6<<2, R5, R25
+	FMOVQ 80(R25), F9
+	FADD4(9, 5, 5)
+	ADD R6<<2, R5, R25
+	FMOVQ 96(R25), F9
+	FADD4(9, 6, 6)
+	ADD R6<<2, R5, R25
+	FMOVQ 112(R25), F9
+	FADD4(9, 7, 7)
+skip6:
+	FMAX4(0, 8, 0)
+	ADD R6<<2, R4, R25
+	FMOVQ F0, (R25)
+	FMAX4(1, 8, 1)
+	ADD R6<<2, R4, R25
+	FMOVQ F1, 16(R25)
+	FMAX4(2, 8, 2)
+	ADD R6<<2, R4, R25
+	FMOVQ F2, 32(R25)
+	FMAX4(3, 8, 3)
+	ADD R6<<2, R4, R25
+	FMOVQ F3, 48(R25)
+	FMAX4(4, 8, 4)
+	ADD R6<<2, R4, R25
+	FMOVQ F4, 64(R25)
+	FMAX4(5, 8, 5)
+	ADD R6<<2, R4, R25
+	FMOVQ F5, 80(R25)
+	FMAX4(6, 8, 6)
+	ADD R6<<2, R4, R25
+	FMOVQ F6, 96(R25)
+	FMAX4(7, 8, 7)
+	ADD R6<<2, R4, R25
+	FMOVQ F7, 112(R25)
+	MOVD $32, R1
+	MOVD column-56(SP), R3
+	ADD R3, R1
+	MOVD R1, column-56(SP)
+	MOVD (product_panelStride+0)(R0), R1
+	MOVD panel-64(SP), R3
+	ADD R3, R1
+	MOVD R1, panel-64(SP)
+	MOVD (product_panelStride+0)(R0), R1
+	MOVD panel-64(SP), R3
+	ADD R3, R1
+	MOVD R1, panel-64(SP)
+	MOVD panelsLeft-72(SP), R1
+	SUB $1, R1
+	MOVD R1, panelsLeft-72(SP)
+	CBZ R1, done7
+	JMP panelsLeft3
+done7:
+	MOVD $1, R1
+	MOVD strip-40(SP), R2
+	ADD R2, R1
+	MOVD R1, strip-40(SP)
+	MOVD stripsLeft-48(SP), R1
+	SUB $1, R1
+	MOVD R1, stripsLeft-48(SP)
+	CBZ R1, done8
+	JMP stripsLeft2
+done8:
+	MOVD (product_aStep+0)(R0), R1
+	MOVD aItem-8(SP), R2
+	ADD R2, R1
+	MOVD R1, aItem-8(SP)
+	MOVD (product_bStep+0)(R0), R1
+	MOVD bItem-16(SP), R2
+	ADD R2, R1
+	MOVD R1, bItem-16(SP)
+	MOVD (product_cStep+0)(R0), R1
+	MOVD cItem-24(SP), R2
+	ADD R2, R1
+	MOVD R1, cItem-24(SP)
+	MOVD items-32(SP), R1
+	SUB $1, R1
+	MOVD R1, items-32(SP)
+	CBZ R1, done9
+	JMP items1
+done9:
 	RET

@@ -22,7 +22,8 @@ func unpacked(m Matrix) panels {
 // newPanels takes room from alloc for a sum of the given number of terms.
 func newPanels(alloc func(int) []float32, terms, cols int, f format) panels {
 	depth, stride := terms/f.terms(), min(active.panel, roundUp(cols, active.lanes))
-	return panels{alloc(ceilDiv(cols, stride) * depth * stride), depth, cols, stride, depth * stride, f}
+	panelStride := depth*stride + cacheLine // or all panels might compete for one cache set
+	return panels{alloc(ceilDiv(cols, stride) * panelStride), depth, cols, stride, panelStride, f}
 }
 
 // colRange needs lo to start a panel.
@@ -52,13 +53,9 @@ func (b panels) pack(m Matrix, transposed bool) {
 	})
 }
 
-// packRows takes a few rows at a time, so that it reads memory nearly in order.
 func (b panels) packRows(r rowPairs) {
-	inRanges(b.depth, max(16, rowsPerGrain(r.even)), func(lo, hi int) {
-		for col := 0; col < b.cols; col += b.stride {
-			panel := b.startingAt(col).rowRange(lo, hi)
-			b.format.downColumns(panel, r.part(lo, panel.Rows, col, panel.Cols))
-		}
+	inRowBlocks(r.even, func(rows block) {
+		b.format.packer()(rows.of(r.even), rows.of(r.odd), rows.of(b.startingAt(0)), b.panelStride)
 	})
 }
 

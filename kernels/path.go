@@ -30,16 +30,18 @@ type path struct {
 	layerNorm          func(dst, x, gain, bias, stats Matrix, share, epsilon float32)
 	layerNormGrad      func(dx, dy, x, addend, gain, dGain, dBias, stats Matrix, share float32)
 
-	spread          func(dst, column Matrix)
-	transposeBlocks func(x, dst Matrix)
-	round           func(dst, x Matrix)
-	tiles           tileSet
+	spread            func(dst, column Matrix)
+	transposeBlocks   func(x, dst Matrix)
+	pack, packRounded packer
+	tiles             tileSet
 
 	// Only paths that multiply pairs of bfloat16s have these.
-	pairRows    func(dst, even, odd Matrix)
+	packPaired  packer
 	pairColumns func(x, dst Matrix)
 	pairTiles   tileSet
 }
+
+type packer func(even, odd, dst Matrix, panelStride int)
 
 // PathVariable names the environment variable that forces a path.
 const PathVariable = "GESTALT_KERNELS"

@@ -4,11 +4,10 @@ import "math"
 
 func plainPath() *path {
 	p := &path{
-		name: "go", lanes: 16, panel: 64,
+		name: "go", lanes: 16, panel: plainPanel,
 
 		copy:    eachFloat32(func(x float32) float32 { return x }),
 		relu:    eachFloat32(func(x float32) float32 { return max(x, 0) }),
-		round:   eachFloat32(func(x float32) float32 { return fromBF16(toBF16(x)) }),
 		sqrt:    eachFloat64(math.Sqrt),
 		exp:     eachFloat64(math.Exp),
 		tanh:    eachFloat64(math.Tanh),
@@ -20,7 +19,10 @@ func plainPath() *path {
 		mul:      eachPair(func(a, b float32) float32 { return a * b }),
 		div:      eachPair(func(a, b float32) float32 { return a / b }),
 		reluGrad: eachPair(plainReLUGrad),
-		pairRows: eachPair(pair),
+
+		pack:        plainPacker(func(even, _ float32) float32 { return even }),
+		packRounded: plainPacker(func(even, _ float32) float32 { return fromBF16(toBF16(even)) }),
+		packPaired:  plainPacker(pair),
 
 		geluAndSlope: plainGELUAndSlope, mulAdd: plainMulAdd, affine: plainAffine, adam: plainAdam,
 		sumRows: plainSumRows, dotRows: plainDotRows,

@@ -2,6 +2,19 @@ package kernels
 
 import "math"
 
+const plainPanel = 64
+
+// plainPacker converts rows and deals them out into panels, of which dst is the first.
+func plainPacker(convert func(even, odd float32) float32) packer {
+	return func(even, odd, dst Matrix, panelStride int) {
+		for i := range even.Rows {
+			for j, v := range even.Row(i) {
+				dst.Data[j/plainPanel*panelStride+i*dst.Stride+j%plainPanel] = convert(v, odd.Row(i)[j])
+			}
+		}
+	}
+}
+
 // installPlainTiles fills the tile tables with one function, told each shape.
 func installPlainTiles(path *path) {
 	for rows := range path.tiles {
@@ -29,7 +42,7 @@ func plainTiles(p *product, first, last, col, width, panels, b int, accumulate f
 			a := p.a[item*p.aStep+int(p.aRows[i]):]
 			for panel := range panels {
 				clear(sums)
-				rowsOfB := p.b[item*p.bStep+b+panel*p.panelStride:]
+				rowsOfB := p.b[item*p.bStep+b+panel*max(1, width/plainPanel)*p.panelStride:]
 				for k, offset := range p.aCols {
 					accumulate(sums, a[offset], rowsOfB[k*p.bStride:])
 				}

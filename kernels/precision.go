@@ -30,7 +30,7 @@ func (p Precision) format(canPair bool) format {
 	switch {
 	case p == FP32:
 		return unchanged
-	case canPair && active.pairRows != nil:
+	case canPair && active.packPaired != nil:
 		return paired
 	}
 	return rounded
@@ -60,7 +60,7 @@ func (f format) alongRows(s *scratch, m Matrix) Matrix {
 	if f == paired {
 		active.pairColumns(m, dst)
 	} else {
-		active.round(dst, m)
+		f.downColumns(dst, rowPairs{m, m})
 	}
 	return dst
 }
@@ -78,20 +78,9 @@ func (f format) pairsOf(m Matrix) rowPairs {
 	return rowPairs{even, even.over(m.Data[m.Stride:])}
 }
 
-func (r rowPairs) part(row, rows, col, cols int) rowPairs {
-	start := row*r.even.Stride + col
-	even := Matrix{r.even.Data[start:], rows, cols, r.even.Stride}
-	return rowPairs{even, even.over(r.odd.Data[start:])}
-}
-
 // downColumns converts r into dst.
-func (f format) downColumns(dst Matrix, r rowPairs) {
-	switch f {
-	case unchanged:
-		active.copy(dst, r.even)
-	case rounded:
-		active.round(dst, r.even)
-	case paired:
-		active.pairRows(dst, r.even, r.odd)
-	}
+func (f format) downColumns(dst Matrix, r rowPairs) { f.packer()(r.even, r.odd, dst, active.panel) }
+
+func (f format) packer() packer {
+	return [...]packer{active.pack, active.packRounded, active.packPaired}[f]
 }

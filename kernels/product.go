@@ -1,5 +1,7 @@
 package kernels
 
+import "github.com/klauspost/cpuid/v2"
+
 // A product is the one multiplication that the assembly knows:
 //
 //	c[cRows[i]+j] = max(floor, Σₖ a[aRows[i]+aCols[k]]·B(k, j) + bias[j] + addend[cRows[i]+j])
@@ -34,26 +36,34 @@ type tileKernel func(p *product, row, strips, col, panels, b int)
 
 // A tileSet holds kernels by [rows][vectors]. Rows is 1, 2, 4 or 6, and zero
 // vectors means a partial one.
-type tileSet [tileRows + 1][5]tileKernel
+type tileSet [tileRows + 1][longTile + 1]tileKernel
 
-// Six rows of the widest tile fill the vector registers.
-const tileRows = 6
+const (
+	tileRows = 6 // of the widest tile, which fill the vector registers
+	longTile = 8 // vectors in the tile for a single row and an unpacked B
+)
 
 // run covers C with the largest tiles that fit.
-func (p *product) run(tiles *tileSet) {
+func (p *product) run(kernels *tileSet) {
 	lanes, panel := active.lanes, active.panel
-	panels, vectors := p.cols/panel, p.cols%panel/lanes
 	for row := 0; row < len(p.aRows); {
 		height, strips := tallestStrips(len(p.aRows) - row)
-		if panels > 0 {
-			tiles[height][panel/lanes](p, row, strips, 0, panels, 0)
+		col := 0
+		cover := func(vectors, tiles int) {
+			if tiles > 0 {
+				kernels[height][vectors](p, row, strips, col, tiles, col/panel*p.panelStride+col%panel)
+				col += tiles * vectors * lanes
+			}
 		}
-		col, b := panels*panel, panels*p.panelStride
-		if vectors > 0 {
-			tiles[height][vectors](p, row, strips, col, 1, b)
+		if height == 1 && p.panelStride == panel {
+			cover(longTile, p.cols/(longTile*lanes))
 		}
-		if p.cols%lanes > 0 {
-			tiles[height][0](p, row, strips, col+vectors*lanes, 1, b+vectors*lanes)
+		cover(panel/lanes, (p.cols-col)/panel)
+		if vectors := (p.cols - col) / lanes; vectors > 0 {
+			cover(vectors, 1)
+		}
+		if col < p.cols {
+			cover(0, 1)
 		}
 		row += height * strips
 	}
@@ -85,16 +95,16 @@ func (s *scratch) gather(m Matrix) gather {
 
 func (g gather) transposed() gather { return gather{g.data, g.cols, g.rows} }
 
-// The sizes of a block of B, which stays in the L2 cache while strips of A pass over it.
-var (
-	blockDepth = 256
-	blockSize  = 48 << 10
-)
+// A block of B fills half the L2 cache, and stays there while strips of A pass
+// over it. Deep blocks mean few passes over C.
+const blockDepth = 1024
+
+var blockSize = min(max(cpuid.CPU.Cache.L2, 512<<10), 2<<20) / 2 / 4
 
 // multiply sets the rows of c that start at cRows to a·b, finished by e. The
 // only activation that it applies is ReLU.
 func (s *scratch) multiply(c []float32, cRows []int32, a gather, b panels, e Epilogue) {
-	depth := ceilDiv(b.depth, ceilDiv(b.depth, blockDepth))
+	depth := ceilDiv(b.depth, ceilDiv(b.depth, min(blockDepth, blockSize/(2*active.panel))))
 	width := roundUp(ceilDiv(b.cols, ceilDiv(b.cols*depth, blockSize)), active.panel)
 	p := &s.product
 	*p = product{a: a.data, aRows: a.rows, bStride: b.stride, panelStride: b.panelStride, cRows: cRows, batch: 1}

@@ -76,7 +76,7 @@ func (g GEMM) naive(i, j int) (sum float64) {
 func TestGEMM(t *testing.T) {
 	onEveryPath(t, 300, func(r *trial) {
 		m, n, k := r.size(220), r.size(300), r.size(700)
-		g := GEMM{C: r.matrix(m, n), TransA: r.coin(), TransB: r.coin(), Precision: Precision(r.IntN(2))}
+		g := GEMM{C: r.matrix(m, n), TransA: r.coin(), TransB: r.coin(), OneCore: r.IntN(4) == 0, Precision: Precision(r.IntN(2))}
 		g.A, g.B = r.operand(m, k, g.TransA), r.operand(k, n, g.TransB)
 		if r.coin() {
 			g.Cache = new(Cache)
@@ -144,7 +144,7 @@ func (c Conv) eachTerm(visit func(x, w, y int)) {
 
 func TestConv(t *testing.T) {
 	onEveryPath(t, 120, func(r *trial) {
-		c := Conv{Batch: r.size(4), In: r.size(24), Out: r.size(24), Size: r.size(4), Stride: r.size(3), Pad: r.IntN(3), Precision: Precision(r.IntN(2))}
+		c := Conv{Batch: r.size(4), In: r.size(24), Out: r.size(24), Size: r.size(4), Stride: r.size(3), Pad: r.IntN(3), OneCore: r.IntN(4) == 0, Precision: Precision(r.IntN(2))}
 		c.Height, c.Width = c.Size+r.size(20)-1, c.Size+r.size(20)-1
 		if r.seed%8 == 0 {
 			c.Height, c.Width, c.In, c.Out = 5, 4, 60+r.size(20), 60+r.size(20)

@@ -49,7 +49,7 @@ func SumColumns(dst []float32, x, weights Matrix) {
 		clear(dst)
 		return
 	}
-	inShares(vector(dst), Matrix{}, x.Rows, 2*rowsPerGrain(x), func(partial Matrix, lo, hi int) {
+	inShares(vector(dst), Matrix{}, x.Rows, min(Threads(), x.Rows*x.Cols/(2*grain)), func(partial Matrix, _ []float32, lo, hi int) {
 		s := borrow()
 		defer s.giveBack()
 		// Narrow rows go into several running sums, so that no addition waits for the last.

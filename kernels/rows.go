@@ -59,7 +59,7 @@ func (n LayerNorm) Backward(dx, dy, addend Matrix, dParams []float32) {
 		clear(dParams)
 		return
 	}
-	inShares(vector(dParams), Matrix{}, rows, rowsPerGrain(n.X), func(partial Matrix, lo, hi int) {
+	inShares(vector(dParams), Matrix{}, rows, min(Threads(), rows*cols/grain), func(partial Matrix, _ []float32, lo, hi int) {
 		clear(partial.Data)
 		b, dGain, dBias := block{lo: lo, hi: hi}, Repeat(partial.Data[:cols], hi-lo), Repeat(partial.Data[cols:], hi-lo)
 		active.layerNormGrad(b.of(dx), b.of(dy), b.of(n.X), b.of(addend), b.of(gain), dGain, dBias, b.of(stats), 1/float32(cols))

@@ -48,17 +48,30 @@ func inBlocks(op string, body func(block), matrices ...Matrix) {
 	inRanges(first.Rows*first.Cols, grain, func(lo, hi int) { body(block{lo, hi, true}) })
 }
 
-// inShares sets dst to addend (which may be empty) plus a sum over [0, n).
-// Each thread overwrites its own partial sum with a share of at least least.
-// The shares are fixed, so the order of the additions is too.
-func inShares(dst, addend Matrix, n, least int, body func(partial Matrix, lo, hi int)) {
+// cores is how many an operation should plan for.
+func cores(oneCore bool) int {
+	if oneCore {
+		return 1
+	}
+	return Threads()
+}
+
+// inShares sets dst to addend (which may be empty) plus a sum over [0, n). Each
+// of at most the given number of shares sets a partial sum to its own addend,
+// laid out alike and perhaps nil, plus its range. The shares are fixed, so the
+// order of the additions is too.
+func inShares(dst, addend Matrix, n, shares int, body func(partial Matrix, addend []float32, lo, hi int)) {
+	if shares = min(shares, n); shares < 2 {
+		body(dst, addend.Data, 0, n)
+		return
+	}
 	s := borrow()
 	defer s.giveBack()
-	partials := make([]Matrix, max(1, min(Threads(), n/least)))
+	partials := make([]Matrix, shares)
 	for i := range partials {
 		partials[i] = s.matrix(dst.Rows, dst.Cols)
 	}
-	Parallel(len(partials), func(i int) { body(partials[i], i*n/len(partials), (i+1)*n/len(partials)) })
+	Parallel(shares, func(i int) { body(partials[i], nil, i*n/shares, (i+1)*n/shares) })
 
 	terms := partials
 	if addend.Data != nil {
@@ -66,10 +79,6 @@ func inShares(dst, addend Matrix, n, least int, body func(partial Matrix, lo, hi
 	}
 	inRowBlocks(dst, func(b block) {
 		total, last := b.of(terms[0]), len(terms)-1
-		if last == 0 {
-			active.copy(b.of(dst), total)
-			return
-		}
 		for _, term := range terms[1:last] {
 			active.add(total, total, b.of(term))
 		}

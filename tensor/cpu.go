@@ -11,6 +11,8 @@ import (
 // float32. CPU backends of any precision can use each other's tensors.
 type CPU struct {
 	Precision Precision
+	// OneCore suits a caller that runs several computations at once, one on each core.
+	OneCore bool
 }
 
 var _ Backend = CPU{}

@@ -43,7 +43,7 @@ func (c CPU) MatMul(dst, a, b *Tensor, e Epilogue) {
 	result := outputStack(dst)
 	left, transA := operand(a)
 	right, transB := operand(b)
-	g := kernels.GEMM{C: result.Matrix, A: left.Matrix, B: right.Matrix, TransA: transA, TransB: transB, Epilogue: e.onCPU(), Precision: c.Precision}
+	g := kernels.GEMM{C: result.Matrix, A: left.Matrix, B: right.Matrix, TransA: transA, TransB: transB, Epilogue: e.onCPU(), Precision: c.Precision, OneCore: c.OneCore}
 	if dst.Rank() == 3 {
 		g.RunBatch(dst.Dim(0), result.Step, left.Step, right.Step)
 		return
@@ -55,7 +55,7 @@ func (c CPU) MatMul(dst, a, b *Tensor, e Epilogue) {
 func (c CPU) conv(x, weights *Tensor, w Window) kernels.Conv {
 	return kernels.Conv{
 		Batch: x.Dim(0), Height: x.Dim(1), Width: x.Dim(2), In: x.Dim(3), Out: weights.Dim(3),
-		Size: weights.Dim(0), Stride: w.Stride, Pad: w.Pad, Precision: c.Precision,
+		Size: weights.Dim(0), Stride: w.Stride, Pad: w.Pad, Precision: c.Precision, OneCore: c.OneCore,
 	}
 }
 

@@ -9,17 +9,13 @@ func (f *function) rounded(x *register) *register {
 	return f.vector(and, f.vector(or, sum, nan), f.bits(0xffff0000))
 }
 
-func rounding(f *file) {
-	f.pointwise("round", "dst x", func(k *kernel, x []*register) *register { return k.rounded(x[0]) })
-}
-
 func pairing(f *file) {
-	f.pointwise("pairRows", "dst even odd", func(k *kernel, x []*register) *register {
-		return k.vector(or, k.vector(shiftRight, k.rounded(x[0]), immediate(16)), k.rounded(x[1]))
+	f.packer("packPaired", func(c cursor, even, odd *matrix) *register {
+		return c.vector(or, c.vector(shiftRight, c.rounded(c.get(even)), immediate(16)), c.rounded(c.get(odd)))
 	})
-	f.kernel("pairColumns", "x dst", "", func(k *kernel, m []*matrix) {
+	f.kernel("pairColumns", "x dst", func(k *kernel, m []*matrix) {
 		k.eachElement(func(c cursor) {
-			to, put := memory{base: m[1].row, index: c.column, scale: 2}, storeHalf
+			to, put := memory{base: m[1].row, index: c.column, scale: 2, offset: 2 * c.lanes * c.ahead}, storeHalf
 			if c.tail {
 				put = storeHalfTail
 			}

@@ -2,7 +2,7 @@ package main
 
 // pointwise defines dst = formula(inputs), element by element.
 func (f *file) pointwise(name, matrices string, formula func(k *kernel, x []*register) *register) {
-	f.kernel(name, matrices, "", func(k *kernel, m []*matrix) {
+	f.kernel(name, matrices, func(k *kernel, m []*matrix) {
 		k.eachElement(func(c cursor) {
 			var inputs []*register
 			for _, input := range m[1:] {
@@ -13,7 +13,7 @@ func (f *file) pointwise(name, matrices string, formula func(k *kernel, x []*reg
 	})
 }
 
-func (k *kernel) eachElement(body func(cursor)) { k.eachRow(func() { k.eachVector(1, body) }) }
+func (k *kernel) eachElement(body func(cursor)) { k.eachRow(func() { k.eachVector(2, body) }) }
 
 func (k *kernel) eachLongFormula(body func(cursor)) {
 	k.eachRow(func() { k.eachVector(k.chains(6), body) })
@@ -32,13 +32,13 @@ func elementwise(f *file) {
 		return k.addProduct(k.constant(-1), half, k.constant(2))
 	})
 	unary("relu", func(k *kernel, x *register) *register { return k.vector(maximum, k.vector(zero), x) })
-	f.kernel("gelu", "dst x", "", func(k *kernel, m []*matrix) {
+	f.kernel("gelu", "dst x", func(k *kernel, m []*matrix) {
 		k.eachLongFormula(func(c cursor) {
 			y, _ := k.gelu(c.get(m[1]))
 			c.set(m[0], y)
 		})
 	})
-	f.kernel("geluAndSlope", "dst slope x", "", func(k *kernel, m []*matrix) {
+	f.kernel("geluAndSlope", "dst slope x", func(k *kernel, m []*matrix) {
 		k.eachLongFormula(func(c cursor) {
 			y, slope := k.gelu(c.get(m[2]))
 			c.set(m[0], y)
@@ -59,16 +59,16 @@ func elementwise(f *file) {
 		return k.vector(whereLess, k.vector(zero), x[1], x[0])
 	})
 
-	f.kernel("affine", "dst x", "scale shift", func(k *kernel, m []*matrix) {
+	f.kernel("affine", "dst x; scale shift", func(k *kernel, m []*matrix) {
 		scale, shift := k.scalar("scale"), k.scalar("shift")
 		k.eachElement(func(c cursor) { c.set(m[0], k.addProduct(k.vector(move, shift), c.get(m[1]), scale)) })
 	})
-	f.kernel("adam", "weight grad mean square", "gradScale beta1 beta2 rate epsilon keep", adam)
+	f.kernel("adam", "weight grad mean square; gradScale beta1 beta2 rate epsilon keep", adam)
 }
 
 func adam(k *kernel, m []*matrix) {
 	weight, grad, mean, square := m[0], m[1], m[2], m[3]
-	k.eachElement(func(c cursor) {
+	k.eachLongFormula(func(c cursor) {
 		// average moves a running mean toward x, and flushes it to zero before
 		// it decays into the slow denormal range.
 		average := func(running *matrix, x *register, beta string) *register {

@@ -1,11 +1,32 @@
 package main
 
 func layout(f *file) {
-	f.kernel("transposeBlocks", "x dst", "", transposeBlocks)
-	f.kernel("spread", "dst column", "", func(k *kernel, m []*matrix) {
+	f.kernel("transposeBlocks", "x dst", transposeBlocks)
+	f.packer("pack", func(c cursor, even, _ *matrix) *register { return c.get(even) })
+	f.packer("packRounded", func(c cursor, even, _ *matrix) *register { return c.rounded(c.get(even)) })
+	f.kernel("spread", "dst column", func(k *kernel, m []*matrix) {
 		k.eachRow(func() {
 			value := k.vector(broadcast, at(m[1].row, 0))
 			k.eachVector(1, func(c cursor) { c.set(m[0], value) })
+		})
+	})
+}
+
+// packer defines a kernel that converts rows and deals them out into panels.
+func (f *file) packer(name string, convert func(c cursor, even, odd *matrix) *register) {
+	f.kernel(name, "even odd dst;; panelStride", func(k *kernel, m []*matrix) {
+		gap := k.integer(loadInt, k.scalars["panelStride"])
+		k.emit(subInt, gap, immediate(k.tileVectors*k.lanes))
+		k.eachRow(func() {
+			panel := &matrix{row: k.integer(loadInt, m[2].row)}
+			k.sweep(k.tileVectors, func(cursors []cursor) {
+				for _, c := range cursors {
+					c.set(panel, convert(c, m[0], m[1]))
+				}
+				if len(cursors) == k.tileVectors {
+					k.emit(addFloats, panel.row, panel.row, gap)
+				}
+			})
 		})
 	})
 }

@@ -22,7 +22,7 @@ func (m *matrix) rows() literal   { return m.field("Rows", 24) }
 func (m *matrix) cols() literal   { return m.field("Cols", 32) }
 func (m *matrix) stride() literal { return m.field("Stride", 40) }
 
-// A kernel is a function of matrices and float32s. Its loops cover the first
+// A kernel is a function of matrices and scalars. Its loops cover the first
 // matrix, which is never empty.
 type kernel struct {
 	*function
@@ -30,22 +30,22 @@ type kernel struct {
 	scalars  map[string]literal
 }
 
-func (f *file) kernel(name, matrices, scalars string, body func(k *kernel, m []*matrix)) {
-	k := &kernel{scalars: map[string]literal{}}
-	size := 0
-	for _, name := range strings.Fields(matrices) {
-		k.matrices = append(k.matrices, &matrix{name: name, offset: size})
-		size += 48
+// kernel defines one whose parameters are listed as "matrices; float32s; ints".
+func (f *file) kernel(name, list string, body func(k *kernel, m []*matrix)) {
+	k, size := &kernel{scalars: map[string]literal{}}, 0
+	var parameters []string
+	for i, names := range strings.Split(list, ";") {
+		kind, width := []string{"Matrix", "float32", "int"}[i], []int{48, 4, 8}[i]
+		for _, name := range strings.Fields(names) {
+			if i == 0 {
+				k.matrices = append(k.matrices, &matrix{name: name, offset: size})
+			} else {
+				k.scalars[name] = literal(fmt.Sprintf("%s+%d(FP)", name, size))
+			}
+			parameters, size = append(parameters, name+" "+kind), size+width
+		}
 	}
-	for _, name := range strings.Fields(scalars) {
-		k.scalars[name] = literal(fmt.Sprintf("%s+%d(FP)", name, size))
-		size += 4
-	}
-	parameters := strings.ReplaceAll(matrices, " ", ", ") + " Matrix"
-	if scalars != "" {
-		parameters += ", " + strings.ReplaceAll(scalars, " ", ", ") + " float32"
-	}
-	f.define(name, name, parameters, size, func(fn *function) {
+	f.define(name, name, strings.Join(parameters, ", "), size, func(fn *function) {
 		k.function = fn
 		k.findConstants()
 		k.chooseTail(k.integer(loadInt, k.matrices[0].cols()))

@@ -1,8 +1,8 @@
 package main
 
 func norms(f *file) {
-	f.kernel("layerNorm", "dst x gain bias stats", "share epsilon", layerNorm)
-	f.kernel("layerNormGrad", "dx dy x addend gain dGain dBias stats", "share", layerNormGrad)
+	f.kernel("layerNorm", "dst x gain bias stats; share epsilon", layerNorm)
+	f.kernel("layerNormGrad", "dx dy x addend gain dGain dBias stats; share", layerNormGrad)
 }
 
 func layerNorm(k *kernel, m []*matrix) {

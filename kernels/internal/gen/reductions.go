@@ -19,20 +19,20 @@ func (k *kernel) fold(combine op, neutral float32, copies int, term func(cursor)
 func (k *kernel) rowSum(term func(cursor) *register) *register { return k.fold(add, 0, 2, term) }
 
 func reductions(f *file) {
-	f.kernel("sumRows", "x sums", "", func(k *kernel, m []*matrix) {
+	f.kernel("sumRows", "x sums", func(k *kernel, m []*matrix) {
 		k.eachRow(func() {
 			k.emit(storeFirst, at(m[1].row, 0), k.rowSum(func(c cursor) *register { return c.get(m[0]) }))
 		})
 	})
-	f.kernel("dotRows", "a b dots", "", func(k *kernel, m []*matrix) {
+	f.kernel("dotRows", "a b dots", func(k *kernel, m []*matrix) {
 		k.eachRow(func() {
 			dot := k.rowSum(func(c cursor) *register { return k.mul(c.get(m[0]), c.get(m[1])) })
 			k.emit(storeFirst, at(m[2].row, 0), dot)
 		})
 	})
-	f.kernel("softmaxRows", "dst x stats", "", softmaxRows)
-	f.kernel("softmaxColumns", "x", "scale", softmaxColumns)
-	f.kernel("softmaxColumnsGrad", "grad p", "scale", softmaxColumnsGrad)
+	f.kernel("softmaxRows", "dst x stats", softmaxRows)
+	f.kernel("softmaxColumns", "x; scale", softmaxColumns)
+	f.kernel("softmaxColumnsGrad", "grad p; scale", softmaxColumnsGrad)
 }
 
 func softmaxRows(k *kernel, m []*matrix) {

@@ -9,14 +9,18 @@ func tiles(f *file, accumulate op) {
 	if accumulate == dotPairs {
 		table = "pairTiles"
 	}
+	define := func(rows, vectors int) {
+		name, field := fmt.Sprintf("tile%dx%d", rows, vectors), fmt.Sprintf("%s[%d][%d]", table, rows, vectors)
+		f.define(name, field, "p *product, row, strips, col, panels, b int", 48, func(fn *function) {
+			(&tile{function: fn, rows: rows, vectors: max(vectors, 1), masked: vectors == 0, accumulate: accumulate}).sweep()
+		})
+	}
 	for _, rows := range []int{1, 2, 4, 6} {
 		for vectors := range f.tileVectors + 1 {
-			name, field := fmt.Sprintf("tile%dx%d", rows, vectors), fmt.Sprintf("%s[%d][%d]", table, rows, vectors)
-			f.define(name, field, "p *product, row, strips, col, panels, b int", 48, func(fn *function) {
-				(&tile{function: fn, rows: rows, vectors: max(vectors, 1), masked: vectors == 0, accumulate: accumulate}).sweep()
-			})
+			define(rows, vectors)
 		}
 	}
+	define(1, 8)
 }
 
 // A tile is a block of C that stays in registers while a strip of A's rows
@@ -62,7 +66,9 @@ func (t *tile) sweep() {
 				t.addBias(col)
 				t.write(cItem, row, col)
 				t.advance(col, immediate(t.vectors*t.lanes))
-				t.advance(panel, t.field("panelStride", 0))
+				for range max(1, t.vectors/t.tileVectors) {
+					t.advance(panel, t.field("panelStride", 0))
+				}
 			})
 			t.advance(row, immediate(t.rows))
 		})
@@ -94,12 +100,15 @@ func (t *tile) multiply(a []*register, panel literal) {
 	t.repeat("depth", t.integer(loadInt, t.field("aCols", 8)), func() {
 		k := t.integer(loadInt32, at(next, 0))
 		var panelRow []*register
-		for j := range t.vectors {
-			panelRow = append(panelRow, t.loadPart(at(b, 4*t.lanes*j), t.masked))
+		for line := 0; line < 4*t.lanes*t.vectors && t.rows > 2; line += 64 {
+			t.emit(prefetch, memory{base: b, index: bStride, scale: 8, offset: line}) // eight steps ahead
 		}
 		for i, sums := range t.sums {
 			factor := t.vector(broadcast, memory{base: a[i], index: k, scale: 4})
 			for j, sum := range sums {
+				if i == 0 {
+					panelRow = append(panelRow, t.loadPart(at(b, 4*t.lanes*j), t.masked))
+				}
 				t.emit(t.accumulate, sum, factor, panelRow[j])
 			}
 		}

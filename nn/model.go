@@ -120,3 +120,11 @@ func Within[T int | float32 | float64](name string, value, least, most T) error 
 	}
 	return fmt.Errorf("%s is %v, want %v to %v", name, value, least, most)
 }
+
+// Section is for Validate methods: it validates a part of a configuration, and names it in any error.
+func Section(name string, part Config) error {
+	if err := part.Validate(); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}

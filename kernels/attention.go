@@ -39,23 +39,36 @@ func (a *Attention) check(likeQ, likeK []Stack) {
 // Forward sets out, which is shaped like Q.
 func (a Attention) Forward(out Stack) {
 	a.check([]Stack{a.Q, out}, []Stack{a.K, a.V})
-	a.eachBlock(func(b *attentionBlock) {
-		b.overKeys(b.queries(out), b.weights(), b.keys(a.V))
+	a.eachGroup(func(b *attentionBlock) {
+		k, v := b.gathered(a.K), b.gathered(a.V)
+		for range b.queryBlocks {
+			b.overKeys(b.queries(out), b.weights(k), v)
+		}
 	})
 }
 
 // Backward sets the gradients of Q, K and V from that of the output.
 func (a Attention) Backward(dq, dk, dv, dOut Stack) {
 	a.check([]Stack{a.Q, dq, dOut}, []Stack{a.K, a.V, dk, dv})
-	a.eachBlock(func(b *attentionBlock) {
-		weights := b.weights()
-		b.overQueries(b.keys(dv), weights, b.queries(dOut))
-		dScores := b.dots(b.keys(a.V), b.queries(dOut))
-		active.softmaxColumnsGrad(dScores, weights, b.scale)
-		b.overKeys(b.queries(dq), dScores, b.keys(a.K))
-		b.overQueries(b.keys(dk), dScores, b.queries(a.Q))
+	a.eachGroup(func(b *attentionBlock) {
+		k, v, kSum, vSum := b.gathered(a.K), b.gathered(a.V), b.gathered(dk), b.gathered(dv)
+		for range b.queryBlocks {
+			weights, dy := b.weights(k), b.queries(dOut)
+			b.overQueries(vSum, weights, dy)
+			dScores := b.dots(v, dy)
+			active.softmaxColumnsGrad(dScores, weights, b.scale)
+			b.overKeys(b.queries(dq), dScores, k)
+			b.overQueries(kSum, dScores, b.queries(a.Q))
+		}
+		if a.long() {
+			active.copy(b.keys(dk), kSum)
+			active.copy(b.keys(dv), vSum)
+		}
 	})
 }
+
+// long reports whether several blocks of queries read each key.
+func (a *Attention) long() bool { return a.Q.Rows > scoreColumns }
 
 // An attentionBlock is some queries of some heads of one item of the batch.
 type attentionBlock struct {
@@ -70,7 +83,8 @@ type attentionBlock struct {
 	hiddenFor [2]int // its item and first query
 }
 
-func (a *Attention) eachBlock(body func(*attentionBlock)) {
+// eachGroup runs body on each group of heads of each item.
+func (a *Attention) eachGroup(body func(*attentionBlock)) {
 	queries, headSize := min(a.Q.Rows, scoreColumns), a.Q.Cols/a.Heads
 	together := min(a.Heads, scoreColumns/queries)
 	groups := ceilDiv(a.Heads, together)
@@ -82,27 +96,43 @@ func (a *Attention) eachBlock(body func(*attentionBlock)) {
 		kept := b.used
 		for group := lo; group < hi; group++ {
 			b.item, b.head = group/groups, group%groups*together
-			b.heads = min(together, a.Heads-b.head)
-			for b.query = 0; b.query < a.Q.Rows; b.query += queries {
-				b.count, b.used = min(queries, a.Q.Rows-b.query), kept
-				body(b)
-			}
+			b.heads, b.used = min(together, a.Heads-b.head), kept
+			body(b)
 		}
 	})
 }
 
-// keys and queries return the block's part of a stack shaped like K or like Q.
-func (b *attentionBlock) keys(s Stack) Matrix {
-	return s.At(b.item).colRange(b.head*b.headSize, (b.head+b.heads)*b.headSize)
+// queryBlocks moves the block through all the queries.
+func (b *attentionBlock) queryBlocks(yield func() bool) {
+	kept := b.used
+	for b.query = 0; b.query < b.Q.Rows; b.query += scoreColumns {
+		if b.count, b.used = min(scoreColumns, b.Q.Rows-b.query), kept; !yield() {
+			return
+		}
+	}
 }
 
-func (b *attentionBlock) queries(s Stack) Matrix {
-	return b.keys(s).rowRange(b.query, b.query+b.count)
+// keys and queries return the block's part of a stack shaped like K or like Q.
+func (b *attentionBlock) keys(s Stack) Matrix    { return b.part(&s, 0, s.Rows) }
+func (b *attentionBlock) queries(s Stack) Matrix { return b.part(&s, b.query, b.count) }
+
+func (b *attentionBlock) part(s *Stack, row, rows int) Matrix {
+	return Matrix{s.Data[b.item*s.Step+row*s.Stride+b.head*b.headSize:], rows, b.heads * b.headSize, s.Stride}
+}
+
+// gathered is keys, copied together if they will be read often.
+func (b *attentionBlock) gathered(s Stack) Matrix {
+	if !b.long() {
+		return b.keys(s)
+	}
+	compact := b.spacedMatrix(s.Rows, b.heads*b.headSize)
+	active.copy(compact, b.keys(s))
+	return compact
 }
 
 // weights returns how much each query attends to each key: keys × (heads·queries).
-func (b *attentionBlock) weights() Matrix {
-	scores := b.dots(b.keys(b.K), b.queries(b.Q))
+func (b *attentionBlock) weights(keys Matrix) Matrix {
+	scores := b.dots(keys, b.queries(b.Q))
 	if b.Causal || b.Mask.Data != nil {
 		hidden := b.mask()
 		for head := range b.heads {
@@ -140,35 +170,37 @@ func (b *attentionBlock) mask() Matrix {
 
 // dots returns keys·queriesᵀ for each head, side by side.
 func (b *attentionBlock) dots(keys, queries Matrix) Matrix {
-	turned, scores := b.matrix(queries.Cols, b.count), b.matrix(keys.Rows, b.heads*b.count)
+	turned, scores := b.matrix(queries.Cols, b.count), b.spacedMatrix(keys.Rows, b.heads*b.count)
 	transpose(turned, queries)
-	b.eachHead(scores.colRange(0, b.count), b.gather(keys.colRange(0, b.headSize)), turned,
-		b.count, b.headSize, b.headSize*b.count, false)
+	p := b.eachHead(&scores, b.count, &turned, b.headSize*b.count)
+	p.a, p.aRows, p.aCols, p.aStep = keys.Data, b.multiples(keys.Rows, keys.Stride), b.multiples(b.headSize, 1), b.headSize
+	p.run(&active.tiles)
 	return scores
 }
 
 // overKeys sets dst = scoresᵀ·keys for each head.
 func (b *attentionBlock) overKeys(dst, scores, keys Matrix) {
-	b.eachHead(dst.colRange(0, b.headSize), b.gather(scores.colRange(0, b.count)).transposed(), keys,
-		b.headSize, b.count, b.headSize, false)
+	p := b.eachHead(&dst, b.headSize, &keys, b.headSize)
+	p.a, p.aRows, p.aCols, p.aStep = scores.Data, b.multiples(b.count, 1), b.multiples(scores.Rows, scores.Stride), b.count
+	p.run(&active.tiles)
 }
 
 // overQueries sets dst = scores·queries for each head, summed over the blocks of queries so far.
 func (b *attentionBlock) overQueries(dst, scores, queries Matrix) {
-	b.eachHead(dst.colRange(0, b.headSize), b.gather(scores.colRange(0, b.count)), queries,
-		b.headSize, b.count, b.headSize, b.query > 0)
+	p := b.eachHead(&dst, b.headSize, &queries, b.headSize)
+	p.a, p.aRows, p.aCols, p.aStep = scores.Data, b.multiples(scores.Rows, scores.Stride), b.multiples(b.count, 1), b.count
+	if b.query > 0 {
+		p.addend = dst.Data
+	}
+	p.run(&active.tiles)
 }
 
-// eachHead multiplies the first head's matrices, and those that follow a step apart.
-func (b *attentionBlock) eachHead(c Matrix, left gather, right Matrix, cStep, leftStep, rightStep int, accumulate bool) {
-	b.product = product{
-		a: left.data, aRows: left.rows, aCols: left.cols,
-		b: right.Data, bStride: right.Stride, panelStride: active.panel,
-		c: c.Data, cRows: b.multiples(c.Rows, c.Stride), cols: c.Cols, floor: negativeInfinity,
-		batch: b.heads, aStep: leftStep, bStep: rightStep, cStep: cStep,
-	}
-	if accumulate {
-		b.product.addend = c.Data
-	}
-	b.product.run(&active.tiles)
+// eachHead starts a product, but for its left operand, in which each head has
+// the next cols columns of c, and a right operand that lies a step further on.
+func (b *attentionBlock) eachHead(c *Matrix, cols int, right *Matrix, step int) *product {
+	p := &b.product
+	p.c, p.cRows, p.cols, p.cStep = c.Data, b.multiples(c.Rows, c.Stride), cols, cols
+	p.b, p.bStride, p.panelStride, p.bStep = right.Data, right.Stride, active.panel, step
+	p.batch, p.bias, p.addend, p.floor = b.heads, nil, nil, negativeInfinity
+	return p
 }

@@ -115,18 +115,26 @@ func (g *GEMM) stripe(s *scratch, row, rows int, f format) gather {
 	if !g.TransA {
 		a := f.alongRows(s, g.A.rowRange(row, row+rows))
 		if a.Stride%1024 == 0 && g.C.Cols >= 512 {
-			// Rows a multiple of 4 kB apart evict each other from the L1 cache.
-			spaced := s.matrix(rows, a.Cols+cacheLine).colRange(0, a.Cols)
+			spaced := s.spacedMatrix(rows, a.Cols)
 			unchanged.downColumns(spaced, rowPairs{a, a})
 			a = spaced
 		}
 		return s.gather(a)
 	}
-	// Columns far apart compete for the same few cache sets, so they are copied.
-	columns := f.pairsOf(g.A.colRange(row, row+rows))
-	compact := s.matrix(columns.even.Rows, rows)
-	f.downColumns(compact, columns)
-	return s.gather(compact).transposed()
+	// Columns far apart compete for the same few cache sets, so they are copied
+	// together, and turned into rows if they are too long for the L1 cache.
+	pairs := f.pairsOf(g.A.colRange(row, row+rows))
+	columns, short := pairs.even, pairs.even.Rows <= deepBlock
+	if short || f != unchanged {
+		columns = s.matrix(columns.Rows, rows)
+		f.downColumns(columns, pairs)
+	}
+	if short {
+		return gather{columns.Data, s.multiples(rows, 1), s.multiples(columns.Rows, rows)}
+	}
+	a := s.spacedMatrix(rows, columns.Rows)
+	transpose(a, columns)
+	return s.gather(a)
 }
 
 // deep reports whether this looks like a weight gradient: a long sum into a

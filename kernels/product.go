@@ -93,8 +93,6 @@ func (s *scratch) gather(m Matrix) gather {
 	return gather{m.Data, s.multiples(m.Rows, m.Stride), s.multiples(m.Cols, 1)}
 }
 
-func (g gather) transposed() gather { return gather{g.data, g.cols, g.rows} }
-
 // A block of B fills half the L2 cache, and stays there while strips of A pass
 // over it. Deep blocks mean few passes over C.
 const blockDepth = 1024

@@ -52,6 +52,13 @@ func (s *scratch) zeros(n int) []float32 {
 
 func (s *scratch) matrix(rows, cols int) Matrix { return Dense(s.floats(rows*cols), rows, cols) }
 
+// spacedMatrix leaves a gap after each row, because rows a multiple of 4 kB
+// apart evict each other from the L1 cache.
+func (s *scratch) spacedMatrix(rows, cols int) Matrix {
+	stride := roundUp(cols, 2*cacheLine) + cacheLine
+	return Matrix{s.floats(rows * stride), rows, cols, stride}
+}
+
 // offsets returns n arbitrary values.
 func (s *scratch) offsets(n int) []int32 {
 	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(s.floats(n)))), n)

@@ -69,7 +69,11 @@ func (x *Var) Accumulate(g *tensor.Tensor) {
 		x.keep(g)
 		return
 	}
-	if grad, sofar := x.gradient(); sofar == nil {
+	if i := slices.Index(t.pass.kept, x.grad); i >= 0 {
+		// x kept a tensor of this op's, which another input may yet be given.
+		x.grad = t.zip(tensor.Add, x.grad, g)
+		t.pass.kept[i] = x.grad
+	} else if grad, sofar := x.gradient(); sofar == nil {
 		t.backend.Copy(grad, g)
 	} else {
 		t.backend.Zip(tensor.Add, grad, sofar, g)

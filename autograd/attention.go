@@ -25,6 +25,9 @@ func Attention(q, k, v *Var, heads int, mask Mask) *Var {
 	if heads < 1 || q.Dim(2)%heads != 0 {
 		tensor.Misfit("Attention", fmt.Sprintf("the width does not divide into %d heads", heads), q.Shape())
 	}
+	if q.value.Size() == 0 || k.Dim(1) == 0 || mask.Causal && q.Dim(1) > k.Dim(1) {
+		tensor.Misfit("Attention", "need some queries, and a key for each to see", q.Shape(), k.Shape())
+	}
 	t := q.tape
 	rows := func(x *tensor.Tensor) *tensor.Tensor {
 		if x.UnitStride(-1) {

@@ -41,7 +41,7 @@ func (l *loop) slots() iter.Seq2[string, *adamSlot] {
 		}
 		for i, optimizer := range l.Stages[l.Stage].Optimizers {
 			for j := range optimizer.slots {
-				if !yield(fmt.Sprintf("adam%d/%s", i, optimizer.slots[j].Name), &optimizer.slots[j]) {
+				if !yield(fmt.Sprintf("adam%d/%d/%s", i, j, optimizer.slots[j].Name), &optimizer.slots[j]) {
 					return
 				}
 			}
@@ -53,9 +53,10 @@ func (l *loop) slots() iter.Seq2[string, *adamSlot] {
 func (l *loop) tensors() map[string]*tensor.Tensor {
 	all := map[string]*tensor.Tensor{}
 	for i, p := range slices.Concat(l.Params, l.Extra) {
-		all["weights/"+p.Name] = p.Value
+		name := fmt.Sprint(i, "/", p.Name) // weights from different scopes may share a name
+		all["weights/"+name] = p.Value
 		if l.Best != nil {
-			all["best/"+p.Name] = l.bestWeights()[i]
+			all["best/"+name] = l.bestWeights()[i]
 		}
 	}
 	for name, slot := range l.slots() {

@@ -60,7 +60,7 @@ def jitter(model: nn.Module) -> None:
     """Moves every weight a little, since gains of one and biases of zero hide mistakes."""
     with torch.no_grad():
         for parameter in model.parameters():
-            parameter += 0.1 * torch.randn_like(parameter)
+            parameter.add_(0.1 * torch.randn_like(parameter))
 
 
 def write(target: str, tensors: Mapping[str, Tensor], metadata: dict[str, str] | None = None) -> None:

@@ -1,0 +1,50 @@
+package train_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/gestalt/gestalt/train"
+)
+
+func TestConfigFilesOverrideThePresetAndLeaveItAlone(t *testing.T) {
+	want := toyPreset()
+	want.Widths, want.Adam.Rate = []int{9}, 2
+	for _, text := range []string{"widths = [9]\n[adam]\nrate = 2", "\ufeffwidths = [9]\r\n[adam]\r\nrate = 2.0\r\n"} {
+		presets := map[string]toyConfig{"default": toyPreset()}
+		got, err := train.Configure(train.Options{ConfigFile: write(t, t.TempDir(), "my.toml", text)}, presets)
+		if diff := cmp.Diff(want, got) + cmp.Diff(toyPreset(), presets["default"]); diff != "" || err != nil {
+			t.Errorf("%q: %v\n%s", text, err, diff)
+		}
+	}
+}
+
+func TestARunsConfigFileGivesItsSettingsBack(t *testing.T) {
+	folder := t.TempDir()
+	finish(t, train.Options{Out: folder})
+	got, err := train.Configure(train.Options{ConfigFile: filepath.Join(folder, "config.toml")}, map[string]toyConfig{"default": {}})
+	if diff := cmp.Diff(toyPreset(), got); diff != "" || err != nil {
+		t.Error(err, diff)
+	}
+}
+
+func TestWrongSettingsAreNamed(t *testing.T) {
+	file := func(text string) train.Options {
+		return train.Options{ConfigFile: write(t, t.TempDir(), "my.toml", text)}
+	}
+	for want, o := range map[string]train.Options{
+		"my.toml: line 2: unknown key adam.rat": file("[adam]\nrat = 1"),
+		"my.toml: line 3: ":                     file("[adam]\n\nrate = 'fast'"),
+		"my.toml: rate is -1":                   file("adam.rate = -1"),
+		"my.toml: clip is NaN":                  file("adam.clip = nan"),
+		"absent.toml":                           {ConfigFile: "absent.toml"},
+		`no preset "huge"; choose from default`: {Preset: "huge"},
+	} {
+		_, err := train.Configure(o, map[string]toyConfig{"default": toyPreset()})
+		expectError(t, err, want)
+	}
+	_, err := train.Options{Method: "c"}.ChooseMethod("a", "b")
+	expectError(t, err, `no method "c"; choose from a, b`)
+}

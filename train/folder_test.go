@@ -1,0 +1,48 @@
+package train_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/train"
+)
+
+func TestAFolderServesOnlyItsOwnRun(t *testing.T) {
+	folder := t.TempDir()
+	model, faster := finish(t, train.Options{Out: folder}), toyPreset()
+	faster.Adam.Rate = 0.5
+	for want, change := range map[string]func(*train.Options, *train.Recipe){
+		"already holds a run":                func(o *train.Options, _ *train.Recipe) { o.Resume = false },
+		"no run folder":                      func(o *train.Options, _ *train.Recipe) { o.Out = "" },
+		"seed = 0, not seed = 7":             func(o *train.Options, _ *train.Recipe) { o.Seed = 7 },
+		"data = 'other'":                     func(o *train.Options, _ *train.Recipe) { o.Data = "some/other" },
+		"recipe = 'toy', not":                func(_ *train.Options, r *train.Recipe) { r.Name = "other" },
+		"[adam] rate = 0.05, not rate = 0.5": func(_ *train.Options, r *train.Recipe) { r.Config = faster },
+	} {
+		o := train.Options{Out: folder, Resume: true}
+		r := toy(o, carryOn)
+		change(&o, &r)
+		expectError(t, train.Run(t.Context(), o, r), want)
+	}
+
+	write(t, folder, "run.toml", strings.Replace(read(t, folder, "run.toml"), "version = 1", "version = 99", 1))
+	o := train.Options{Out: folder, Resume: true}
+	expectError(t, train.Run(t.Context(), o, toy(o, carryOn)), "format 99 is newer")
+	if read(t, folder, nn.ModelFile) != model {
+		t.Error("a refused run changed the model")
+	}
+}
+
+func TestOtherFilesAreNotOverwritten(t *testing.T) {
+	o := train.Options{Out: t.TempDir(), Resume: true}
+	path := write(t, o.Out, nn.ModelFile, "precious")
+	expectError(t, train.Run(t.Context(), o, toy(o, carryOn)), path+" would be overwritten")
+}
+
+func TestARunLocksItsFolder(t *testing.T) {
+	o := train.Options{Out: t.TempDir(), Resume: true}
+	second := func(int) error { return train.Run(t.Context(), o, toy(o, carryOn)) }
+	expectError(t, train.Run(t.Context(), o, toy(o, second)), "another run is using this folder")
+	finish(t, o)
+}

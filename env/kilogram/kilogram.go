@@ -26,6 +26,15 @@ type Example struct {
 	Labels []Label
 }
 
+// Names returns what each person called the whole figure.
+func (e Example) Names() []string {
+	names := make([]string, len(e.Labels))
+	for i, label := range e.Labels {
+		names[i] = label.Whole
+	}
+	return names
+}
+
 // Dataset is the official split.
 type Dataset struct {
 	Train, Development, Heldout, Dense []Example

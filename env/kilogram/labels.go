@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/gestalt/gestalt/env/tangram"
+	"github.com/gestalt/gestalt/internal/words"
 )
 
 // Label is what one person saw in a figure, as [Normalize] leaves it.
@@ -21,18 +19,7 @@ type Label struct {
 
 // Normalize reduces text to lower-case words of letters and digits, without
 // accents or apostrophes, with one space between them.
-func Normalize(text string) string {
-	plain := strings.Map(func(r rune) rune {
-		switch {
-		case unicode.Is(unicode.Mn, r) || r == '\'' || r == '’':
-			return -1
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			return unicode.ToLower(r)
-		}
-		return ' '
-	}, norm.NFKD.String(text))
-	return strings.Join(strings.Fields(plain), " ")
-}
+func Normalize(text string) string { return strings.Join(words.Split(text), " ") }
 
 // annotation is a label as a file has it, with the parts by piece id.
 type annotation struct {

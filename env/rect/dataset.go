@@ -4,6 +4,9 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
+
+	"github.com/gestalt/gestalt/env"
 )
 
 // Example is a problem with one of its solutions.
@@ -22,12 +25,34 @@ func (e Example) Start(protocol Protocol) *State {
 	return s
 }
 
+// BuildOrder returns the solution, flipped at random within the region, as
+// actions that run in reading order.
+func (e Example) BuildOrder(rng *rand.Rand) []int {
+	placements := env.Play(e.Start(RegionEnforced), e.Solution).(*State).Placements()
+	flipX, flipY := rng.IntN(2) == 0, rng.IntN(2) == 0
+	actions := make([]int, len(placements))
+	for i, p := range placements {
+		if flipX {
+			p.X = e.Region.W - p.X - p.W
+		}
+		if flipY {
+			p.Y = e.Region.H - p.Y - p.H
+		}
+		actions[i] = actionFor(p, e.Region)
+	}
+	slices.SortFunc(actions, func(a, b int) int { return a%cells - b%cells })
+	return actions
+}
+
 // Dataset is the paper's problems. No problem occurs twice in it.
 type Dataset struct {
 	Train      []Example // 2,000
 	Validation []Example // 100
 	Easy, Hard []Example // the test set: 200 with Fill < 0.3, and 200 with Fill ≥ 0.7
 }
+
+// StandardDataset returns the one draw on which models are trained and measured.
+func StandardDataset() *Dataset { return NewDataset(rand.New(rand.NewPCG(1, 1))) }
 
 // NewDataset draws problems as the paper does: it tiles a region of 3x3 to
 // 12x12 from a split's inventory, and keeps 30–100% of the tiles.

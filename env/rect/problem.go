@@ -8,7 +8,6 @@ package rect
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gestalt/gestalt/env"
 )
@@ -72,16 +71,9 @@ func (p Problem) area() int {
 	return sum
 }
 
-// Prompt describes the problem in words that spaces alone separate, such as
-// "pack 3 of 1x2 and 2 of 2x3 into width 7 height 5".
+// Prompt describes the region in words, such as "width 7 and height 5".
 func (p Problem) Prompt() string {
-	var pieces []string
-	for _, stock := range p.Pieces {
-		if stock.Count > 0 {
-			pieces = append(pieces, fmt.Sprintf("%d of %v", stock.Count, stock.Size))
-		}
-	}
-	return fmt.Sprintf("pack %s into width %d height %d", strings.Join(pieces, " and "), p.Region.W, p.Region.H)
+	return fmt.Sprintf("width %d and height %d", p.Region.W, p.Region.H)
 }
 
 // SolvedBy reports whether the placements are exactly the problem's pieces,

@@ -42,11 +42,11 @@ func TestDataset(t *testing.T) {
 			t.Errorf("easy %v, hard %v", d.Easy[i], d.Hard[i])
 		}
 	}
-	prompts := map[string]bool{}
+	problems, rng := map[string]bool{}, rand.New(rand.NewPCG(3, 4))
 	for _, e := range slices.Concat(d.Train, d.Validation, d.Easy, d.Hard) {
-		prompts[e.Prompt()] = true
+		problems[fmt.Sprint(e.Problem)] = true
 		for _, protocol := range []Protocol{RegionEnforced, RegionLearned} {
-			if s := env.Play(e.Start(protocol), e.Solution).(*State); !env.Complete(s) || !e.SolvedBy(s.Placements()) {
+			if s := env.Play(e.Start(protocol), e.BuildOrder(rng)).(*State); !env.Complete(s) || !e.SolvedBy(s.Placements()) {
 				t.Fatalf("%v is not solved by its solution", e)
 			}
 		}
@@ -54,8 +54,8 @@ func TestDataset(t *testing.T) {
 			t.Fatalf("Pack(%v): %v", e.Problem, err)
 		}
 	}
-	if len(prompts) != 2500 {
-		t.Errorf("%d distinct problems", len(prompts))
+	if len(problems) != 2500 {
+		t.Errorf("%d distinct problems", len(problems))
 	}
 }
 
@@ -99,8 +99,8 @@ func TestSolvedBy(t *testing.T) {
 
 func TestParse(t *testing.T) {
 	for _, region := range []string{"7x5", "7×5", " 7 X 5 "} {
-		got := problem(t, region, "1x2:2, 2 × 3 : 2, 2x1,").Prompt()
-		if got != "pack 3 of 1x2 and 2 of 2x3 into width 7 height 5" {
+		p := problem(t, region, "1x2:2, 2 × 3 : 2, 2x1,")
+		if got := fmt.Sprint(p.Pieces, " in ", p.Prompt()); got != "[1x2:3 2x3:2] in width 7 and height 5" {
 			t.Errorf("%q gives %q", region, got)
 		}
 	}

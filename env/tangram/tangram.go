@@ -120,26 +120,32 @@ func (s *State) Mirror() *State {
 	return flipped
 }
 
-// BuildOrder returns actions that build the figure from the empty table, taking
-// at each move a random piece among those that may come next.
+// BuildOrder returns actions that build the figure from the empty table. Each
+// move takes the largest piece that may come next, and either of two twins at
+// random: a policy learns one order of kinds much sooner than all of them.
 func (s *State) BuildOrder(rng *rand.Rand) []int {
 	if s.placed == 0 {
 		return nil
 	}
 	waiting := slices.Clone(s.poses[:s.placed])
-	first := rng.IntN(len(waiting))
-	origin, actions := waiting[first].at, []int{int(waiting[first].shape)}
+	rng.Shuffle(len(waiting), func(i, j int) { waiting[i], waiting[j] = waiting[j], waiting[i] })
+	slices.SortStableFunc(waiting, func(p, q pose) int {
+		return slices.Index(largestFirst[:], p.kind()) - slices.Index(largestFirst[:], q.kind())
+	})
+	origin, actions := waiting[0].at, []int{int(waiting[0].shape)}
 	built := New()
-	built.place(waiting[first].from(origin))
-	waiting = slices.Delete(waiting, first, first+1)
-	for len(waiting) > 0 {
-		i := rng.IntN(len(waiting))
-		p := waiting[i].from(origin)
-		if action, ok := built.actionFor(p); ok {
-			built.place(p)
-			actions = append(actions, action)
-			waiting = slices.Delete(waiting, i, i+1)
+	built.place(waiting[0].from(origin))
+	for waiting = waiting[1:]; len(waiting) > 0; {
+		for i, p := range waiting {
+			if action, ok := built.actionFor(p.from(origin)); ok {
+				built.place(p.from(origin))
+				actions = append(actions, action)
+				waiting = slices.Delete(waiting, i, i+1)
+				break
+			}
 		}
 	}
 	return actions
 }
+
+var largestFirst = [kinds]int{LargeTriangle, MediumTriangle, Square, Parallelogram, SmallTriangle}

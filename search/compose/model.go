@@ -1,0 +1,79 @@
+// Package compose makes figures from words, by Gumbel tree search in which a
+// policy proposes moves and a reward model judges the finished figures. It plays
+// any task that implements [env.State].
+package compose
+
+import (
+	"cmp"
+
+	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/nn/clip"
+	"github.com/gestalt/gestalt/nn/policy"
+	"github.com/gestalt/gestalt/search"
+	"github.com/gestalt/gestalt/tensor"
+)
+
+// Config is the size of a [Model], and how it searches when it is used.
+type Config struct {
+	Attempts int           `json:"attempts" toml:"attempts"` // games that [Model.Best] plays for each figure
+	Search   Settings      `json:"search" toml:"search"`
+	Reward   clip.Config   `json:"reward" toml:"reward"`
+	Policy   policy.Config `json:"policy" toml:"policy"` // its text encoder is sized like the reward's
+}
+
+// Validate implements [nn.Config].
+func (c Config) Validate() error {
+	return cmp.Or(nn.Within("attempts", c.Attempts, 1, 1024), nn.Section("search", c.Search),
+		nn.Section("reward", c.Reward), nn.Section("policy", c.Policy),
+		nn.Within("policy: board: channels", c.Policy.Board.Channels, env.BoardChannels, env.BoardChannels))
+}
+
+// Settings say how hard to search for each move.
+type Settings struct {
+	Simulations int     `json:"simulations" toml:"simulations"`
+	Considered  int     `json:"considered" toml:"considered"`   // moves that enter sequential halving
+	Gumbel      float64 `json:"gumbel" toml:"gumbel"`           // scales the noise; 0 always plays the same game
+	ValueScale  float64 `json:"value_scale" toml:"value_scale"` // weighs values against the prior; see [search.Config]
+}
+
+// Validate implements [nn.Config].
+func (s Settings) Validate() error {
+	return cmp.Or(nn.Within("simulations", s.Simulations, 1, 1<<16), nn.Within("considered", s.Considered, 1, 4096),
+		nn.Within("gumbel", s.Gumbel, 0, 100), nn.Within("value_scale", s.ValueScale, 0, 100))
+}
+
+func (s Settings) search() search.Config {
+	c := search.DefaultConfig()
+	c.Simulations, c.Considered, c.GumbelScale, c.ValueScale = s.Simulations, s.Considered, s.Gumbel, s.ValueScale
+	// Cosines have a scale of their own. Stretching them to [0, 1] at each node
+	// would let the value head's noise outvote the prior.
+	c.RawValues = true
+	return c
+}
+
+// GameOf returns what a policy must know of a state's task.
+func GameOf(s env.State) policy.Game {
+	spec := s.Spec()
+	return policy.Game{Actions: spec.Actions, Shapes: spec.Shapes, Kinds: spec.Kinds}
+}
+
+// A Model is the two networks. Many goroutines may use one at once.
+type Model struct {
+	Config Config
+	Reward *clip.Model
+	Policy *policy.Model
+
+	backend tensor.Backend
+}
+
+// New builds a model, with its networks under the paths "reward" and "policy".
+func New(s nn.Scope, c Config) *Model {
+	return &Model{c, clip.New(s.In("reward"), c.Reward), policy.New(s.In("policy"), c.Policy, c.Reward.Text), s.Backend()}
+}
+
+// Load builds the model in a file of the given kind: [Tangram] or [Rect].
+func Load(a *nn.Archive, b tensor.Backend, kind string) (*Model, error) {
+	m, _, err := nn.Load(a, b, kind, New)
+	return m, err
+}

@@ -1,0 +1,105 @@
+package compose
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/search"
+)
+
+// wave is the most games that are played at once, which bounds the trees' memory.
+const wave = 64
+
+// A Request asks for a state to be completed so that it matches a prompt.
+// Words that the model does not know are ignored.
+type Request struct {
+	Prompt string
+	Start  env.State
+}
+
+// A Game is how a request was played.
+type Game struct {
+	Request
+	Final env.State
+	Score float32 // the cosine of figure and prompt, or -1 at a dead end
+
+	Actions []int
+	// Policies holds the search's improved policy before each action: a
+	// probability for each action that was legal, in increasing order.
+	Policies [][]float32
+}
+
+// Play plays one game for each request, many at a time so that the networks see batches.
+func (m *Model) Play(ctx context.Context, requests []Request, settings Settings, rng *rand.Rand) ([]Game, error) {
+	if err := settings.Validate(); err != nil {
+		return nil, err
+	}
+	games := make([]Game, len(requests))
+	for i, r := range requests {
+		if GameOf(r.Start) != m.Policy.Game {
+			return nil, errors.New("the model was made for another game")
+		}
+		games[i].Request = r
+	}
+	e := newEvaluator(m)
+	for some := range slices.Chunk(games, wave) {
+		if err := e.play(ctx, some, settings, rng); err != nil {
+			return nil, err
+		}
+	}
+	return games, nil
+}
+
+func (e *evaluator) play(ctx context.Context, games []Game, settings Settings, rng *rand.Rand) error {
+	searcher := search.New(e, settings.search())
+	trees, playing := make([]*search.Tree[node, int], len(games)), make([]*Game, len(games))
+	for i := range games {
+		trees[i], playing[i] = searcher.NewTree(e.root(games[i].Request)), &games[i]
+	}
+	for len(trees) > 0 {
+		if err := searcher.Run(ctx, search.Gumbel(rng), trees...); err != nil {
+			return err
+		}
+		alive, fewest := 0, math.MaxInt
+		for i, tree := range trees {
+			game, root := playing[i], tree.Root()
+			if len(root.Actions) == 0 {
+				game.Final, game.Score = root.State.State, root.Value
+				continue
+			}
+			action := tree.Action()
+			game.Actions, game.Policies = append(game.Actions, action), append(game.Policies, tree.AppendPolicy(nil))
+			tree.Advance(action)
+			trees[alive], playing[alive] = tree, game
+			alive, fewest = alive+1, min(fewest, tree.Root().State.Len())
+		}
+		trees, playing = trees[:alive], playing[:alive]
+		e.forget(fewest)
+	}
+	return nil
+}
+
+// Best plays Config.Attempts games for each of n figures, and returns the n
+// that score highest, best first. It repeats a figure only if it found too few.
+func (m *Model) Best(ctx context.Context, r Request, n int, rng *rand.Rand) ([]Game, error) {
+	games, err := m.Play(ctx, slices.Repeat([]Request{r}, n*m.Config.Attempts), m.Config.Search, rng)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(games, func(a, b Game) int { return cmp.Compare(b.Score, a.Score) })
+	var distinct, repeats []Game
+	seen := map[env.Key]bool{}
+	for _, game := range games {
+		if key := game.Final.Key(); seen[key] {
+			repeats = append(repeats, game)
+		} else {
+			seen[key], distinct = true, append(distinct, game)
+		}
+	}
+	return append(distinct, repeats...)[:n], nil
+}

@@ -1,0 +1,42 @@
+package compose
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/gestalt/gestalt/env/rect"
+	"github.com/gestalt/gestalt/env/tangram"
+)
+
+// The kinds of model file, one for each task.
+const (
+	Tangram = "tangram"
+	Rect    = "rect"
+)
+
+// Compose returns n tangrams for a prompt, best first. It fails if the prompt
+// is too long or has no word that the model knows.
+func (m *Model) Compose(ctx context.Context, prompt string, n int, rng *rand.Rand) ([]Game, error) {
+	if _, err := m.Reward.Text.Vocabulary.Check(prompt); err != nil {
+		return nil, err
+	}
+	return m.Best(ctx, Request{prompt, tangram.New()}, n, rng)
+}
+
+// Pack places a problem's pieces knowing its region only from its prompt. They
+// never overlap, but may stray outside: [rect.Problem.SolvedBy] tells.
+func (m *Model) Pack(ctx context.Context, p rect.Problem, rng *rand.Rand) ([]rect.Placement, error) {
+	start, err := p.Start(rect.RegionLearned)
+	if err != nil {
+		return nil, err
+	}
+	if unknown, err := m.Reward.Text.Vocabulary.Check(p.Prompt()); err != nil || unknown != nil {
+		return nil, fmt.Errorf("region %v: the model has not learned sides of that length", p.Region)
+	}
+	games, err := m.Best(ctx, Request{p.Prompt(), start}, 1, rng)
+	if err != nil {
+		return nil, err
+	}
+	return games[0].Final.(*rect.State).Placements(), nil
+}

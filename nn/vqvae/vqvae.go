@@ -35,7 +35,7 @@ func Paper() Config {
 func (c Config) Validate() error {
 	err := cmp.Or(nn.Within("side", c.Side, 1, 1024), nn.Within("channels", c.Channels, 1, 256),
 		nn.Within("halvings", c.Halvings, coarseHalvings+1, 10), nn.Within("width", c.Width, 2, 2048),
-		nn.Within("hidden", c.Hidden, 1, 2048), c.Quantizer.Validate())
+		nn.Within("hidden", c.Hidden, 1, 2048), nn.Section("quantizer", c.Quantizer))
 	if err == nil && c.Side%(1<<c.Halvings) != 0 {
 		return fmt.Errorf("side %d cannot be halved %d times", c.Side, c.Halvings)
 	}

@@ -1,8 +1,17 @@
 // Package solve answers visual reasoning problems with any model that can say
-// how predictable one panel is from the others. It knows no network.
+// how predictable one panel is from the others.
+//
+// The judgment function [RPM] sees only an [Estimator]. [Open] makes one from a
+// model file, and [Each] runs one over any number of problems.
 package solve
 
-import "image"
+import (
+	"image"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gestalt/gestalt/env/puzzle"
+)
 
 // A Query asks how well each candidate would fill one position of a puzzle.
 // Positions count from 0 in reading order.
@@ -14,7 +23,22 @@ type Query struct {
 	Candidates []*image.Gray
 }
 
-// An Estimator measures predictability.
+// LastPanel returns the query of a Raven's matrix: the position after its context.
+func LastPanel(p puzzle.Problem) Query {
+	return Query{append(slices.Clip(p.Context), nil), len(p.Context), p.Candidates}
+}
+
+// given returns the context without its gaps, and the position of each panel.
+func (q Query) given() (panels []*image.Gray, positions []int) {
+	for position, panel := range q.Context {
+		if panel != nil {
+			panels, positions = append(panels, panel), append(positions, position)
+		}
+	}
+	return panels, positions
+}
+
+// An Estimator measures predictability. Goroutines may share one.
 type Estimator interface {
 	// LogScores returns, for each query and each of its candidates,
 	// log p(candidate | context) up to a constant of the query.
@@ -22,4 +46,11 @@ type Estimator interface {
 	// A candidate's score must not depend on the other candidates: in RAVEN
 	// they give the answer away without any context.
 	LogScores(queries []Query) ([][]float32, error)
+}
+
+// A Generator is an [Estimator] that can also draw.
+type Generator interface {
+	Estimator
+	// Generate samples a panel for the query's missing position. It ignores the candidates.
+	Generate(q Query, rng *rand.Rand) (*image.Gray, error)
 }

@@ -26,7 +26,7 @@ func RPM(estimator Estimator, problems []puzzle.Problem) ([]Judgment, error) {
 		if len(p.Candidates) == 0 {
 			panic(fmt.Sprintf("solve.RPM: problem %d has no candidates", i))
 		}
-		queries[i] = Query{append(slices.Clip(p.Context), nil), len(p.Context), p.Candidates}
+		queries[i] = LastPanel(p)
 	}
 	scores, err := estimator.LogScores(queries)
 	if err != nil {

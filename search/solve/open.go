@@ -1,0 +1,38 @@
+package solve
+
+import (
+	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/nn/contrastive"
+	"github.com/gestalt/gestalt/nn/pretrained"
+	"github.com/gestalt/gestalt/nn/ucgs"
+	"github.com/gestalt/gestalt/tensor"
+)
+
+// Open loads a model of either kind from a file or a run folder, or the embedded
+// one if path is empty. UCGS-T is also a [Generator].
+func Open(path string, b tensor.Backend) (Estimator, error) {
+	read := pretrained.Solver
+	if path != "" {
+		read = func() (*nn.Archive, error) { return nn.ReadModel(path) }
+	}
+	archive, err := read()
+	if err != nil {
+		return nil, err
+	}
+	kind, err := archive.Kind(contrastive.Kind, ucgs.Kind)
+	if err != nil {
+		return nil, err
+	}
+	if kind == ucgs.Kind {
+		return load(archive, b, kind, ucgs.New, NewLikelihood)
+	}
+	return load(archive, b, kind, contrastive.New, NewContrastive)
+}
+
+func load[M any, C nn.Config, E Estimator](a *nn.Archive, b tensor.Backend, kind string, build func(nn.Scope, C) M, wrap func(M, tensor.Backend) E) (Estimator, error) {
+	model, _, err := nn.Load(a, b, kind, build)
+	if err != nil {
+		return nil, err
+	}
+	return wrap(model, b), nil
+}

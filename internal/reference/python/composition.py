@@ -84,7 +84,9 @@ class CLIP(nn.Module):
         loss = torch.zeros(())
         for texts in sets:
             logits, partners = texts @ genuine.T / 0.25, torch.arange(2)
-            loss = loss + (functional.cross_entropy(logits, partners) + functional.cross_entropy(logits.T, partners)) / 2
+            loss = (
+                loss + (functional.cross_entropy(logits, partners) + functional.cross_entropy(logits.T, partners)) / 2
+            )
         for images, target in [(genuine, torch.ones(2)), (generated, torch.zeros(2))]:
             logits = ((images * sets[0]).sum(1) - self.threshold) / 0.25
             loss = loss + functional.binary_cross_entropy_with_logits(logits, target)
@@ -106,7 +108,9 @@ class Policy(nn.Module):
         goal = self.goal(torch.cat([self.text(TOKENS[:2]), stock], 1))[:, None]
         x = self.norm(self.fusion(torch.cat([goal, self.board.norm(self.board.encode(boards)) + goal], 1)))
         grid = self.ratings(x[:, 1:]).view(2, 2, 2, 2, 2, 3).transpose(2, 3).reshape(2, 4, 4, 3)  # [batch, y, x, shape]
-        loss = functional.mse_loss(self.value["down"](functional.gelu(self.value["up"](x[:, 0])))[:, 0], torch.tensor([0.5, -1]))
+        loss = functional.mse_loss(
+            self.value["down"](functional.gelu(self.value["up"](x[:, 0])))[:, 0], torch.tensor([0.5, -1])
+        )
         # Each move is (action, shape, x, y), and the second is the one to learn.
         for i, moves in enumerate([[(0, 0, 0, 0), (2, 1, 3, 1), (6, 2, 1, 2)], [(2, 2, 2, 3), (5, 0, 3, 3)]]):
             logits = torch.stack([grid[i, y, x, shape] + 8 * self.habits[action] for action, shape, x, y in moves])

@@ -1,0 +1,60 @@
+package eval
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/nn/clip"
+	"github.com/gestalt/gestalt/search/compose"
+	"github.com/gestalt/gestalt/tensor"
+)
+
+// Labelled is a figure with what people call it.
+type Labelled struct {
+	compose.Sketch
+	Labels []string // at least one
+}
+
+// TenWay plays KiloGram's reference game: given a label, the reward model must
+// pick its figure from among nine others drawn at random. It returns the
+// expected wins in one game for each figure. That is an exact mean over labels,
+// distractors and the breaking of ties, so it needs no random numbers.
+func TenWay(b tensor.Backend, reward *clip.Model, figures []Labelled) (wins float64) {
+	t := autograd.NewTape(b, autograd.Infer)
+	var sketches []compose.Sketch
+	for _, f := range figures {
+		sketches = append(sketches, f.Sketch)
+	}
+	images := reward.Images(compose.Silhouettes(t, reward.Side(), sketches)) // [figures, width]
+	for i, f := range figures {
+		var prompts [][]int
+		for _, label := range f.Labels {
+			prompts = append(prompts, reward.Text.Vocabulary.Tokens(label))
+		}
+		for scores := range slices.Chunk(reward.Texts(t, prompts).MatMul(images.T()).Floats(), len(figures)) {
+			wins += chanceToWin(scores, i, 9) / float64(len(prompts))
+		}
+	}
+	return wins
+}
+
+// chanceToWin is the chance that the target has the highest score among itself
+// and some distractors (or all the others, if they are fewer), ties going by lot.
+func chanceToWin(scores []float32, target, distractors int) (chance float64) {
+	lower, tied := 0, -1
+	for _, score := range scores {
+		if score < scores[target] {
+			lower++
+		} else if score == scores[target] {
+			tied++
+		}
+	}
+	ways := func(n, k int) float64 { return combin.GeneralizedBinomial(float64(n), float64(k)) }
+	distractors = min(distractors, len(scores)-1)
+	for ties := max(0, distractors-lower); ties <= min(tied, distractors); ties++ {
+		chance += ways(tied, ties) * ways(lower, distractors-ties) / float64(1+ties)
+	}
+	return chance / ways(len(scores)-1, distractors)
+}

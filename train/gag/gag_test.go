@@ -1,0 +1,134 @@
+package gag
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gestalt/gestalt/eval"
+	"github.com/gestalt/gestalt/internal/kilogramtest"
+	"github.com/gestalt/gestalt/internal/testenv"
+	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/tensor"
+	"github.com/gestalt/gestalt/train"
+)
+
+type recipe = func(context.Context, train.Options) error
+
+func small(t *testing.T, data string) train.Options {
+	return train.Options{Preset: "tiny", ConfigFile: "testdata/small.toml", Data: data, Out: t.TempDir(), Seed: 1}
+}
+
+func read(t *testing.T, folder, name string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(folder, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
+}
+
+// interrupter cancels a run when its progress shows some text.
+type interrupter struct {
+	text   string
+	cancel context.CancelFunc
+}
+
+func (i interrupter) Write(p []byte) (int, error) {
+	if bytes.Contains(p, []byte(i.text)) {
+		i.cancel()
+	}
+	return len(p), nil
+}
+
+// trainTwice returns a run's folder, having checked that a run which is stopped
+// in imitation and again in self-play ends with the same weights.
+func trainTwice(t *testing.T, run recipe, data string) string {
+	whole, broken := small(t, data), small(t, data)
+	if err := run(t.Context(), whole); err != nil {
+		t.Fatal(err)
+	}
+	broken.Resume = true
+	for _, text := range []string{"imitation 100/150 validation", "self-play 5/7 validation"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		broken.Progress = interrupter{text, cancel}
+		if err := run(ctx, broken); !errors.Is(err, context.Canceled) {
+			t.Fatalf("stopping at %q: %v", text, err)
+		}
+	}
+	if err := run(t.Context(), broken); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{nn.ModelFile, "imitation.png", "self-play.png"} {
+		if !bytes.Equal(read(t, whole.Out, name), read(t, broken.Out, name)) {
+			t.Errorf("resuming changed %s", name)
+		}
+	}
+	return whole.Out
+}
+
+func TestTangramLearnsAndResumes(t *testing.T) {
+	data := kilogramtest.Folder(t)
+	figures, err := eval.Tangram(t.Context(), tensor.CPU{}, trainTwice(t, Tangram, data), data)
+	if err != nil || len(figures) != 3 || figures[0].Percent < 90 || figures[2].Percent != 100 {
+		t.Errorf("got %v, %v; want ten figures known by heart, and only valid ones made", figures, err)
+	}
+}
+
+func TestRectLearnsAndResumes(t *testing.T) {
+	figures, err := eval.Rect(t.Context(), tensor.CPU{}, trainTwice(t, Rect, ""), "")
+	if err != nil || len(figures) != 4 || figures[0].Percent < 25 || figures[2].Percent != 100 || figures[3].Percent != 100 {
+		t.Errorf("got %v, %v; want a quarter of the easy problems learned, and all of them packed exactly", figures, err)
+	}
+}
+
+func TestClipBeatsChanceOnKiloGram(t *testing.T) {
+	o := train.Options{Preset: "tiny", Data: testenv.Data(t, "kilogram"), Out: t.TempDir(), Seed: 1}
+	if err := Clip(t.Context(), o); err != nil {
+		t.Fatal(err)
+	}
+	figures, err := eval.Tangram(t.Context(), tensor.CPU{}, o.Out, o.Data)
+	if err != nil || len(figures) != 2 || figures[0].Percent < 16 || figures[0].N != 125 {
+		t.Errorf("got %v, %v; want well over 10%% of games on 125 figures", figures, err)
+	}
+}
+
+func TestPresetsAreValid(t *testing.T) {
+	for _, usual := range []func() Config{tangramDefault, rectDefault} {
+		for name, c := range presets(usual) {
+			if err := c.Validate(); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range []struct {
+		run                recipe
+		data, config, want string
+	}{
+		{Tangram, "", "", "needs --data"},
+		{Clip, "nowhere", "", "nowhere: no such file"},
+		{Rect, "somewhere", "", "takes no --data"},
+		{Clip, "", "model.tower = 'mlp'", "want cnn or vit"},
+		{Rect, "", "model.reward.cnn.strides = [1]", "model: reward: cnn: 1 strides for 3 layers"},
+		{Rect, "", "model.policy.fusion.width = 32", "is not the board's"},
+		{Rect, "", "model.policy.board.channels = 1", "channels is 1, want 3"},
+		{Rect, "", "self_play.imitated = 1.0", "self_play: imitated is 1"},
+	} {
+		o := small(t, c.data)
+		o.ConfigFile = filepath.Join(t.TempDir(), "config.toml")
+		if err := os.WriteFile(o.ConfigFile, []byte(c.config), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if err := c.run(t.Context(), o); !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}

@@ -1,0 +1,98 @@
+package gag
+
+import (
+	"bytes"
+	"encoding/gob"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/search/compose"
+	"github.com/gestalt/gestalt/train"
+)
+
+// selfPlayStage is the loop of Algorithm 1, one round to a step.
+func (p *player) selfPlayStage() train.Stage {
+	c := p.config.SelfPlay
+	policyAdam, rewardAdam := train.NewAdam(p.params, c.Policy.Adam), train.NewAdam(p.critic.params, c.Reward.Adam)
+	return p.watched(train.Stage{
+		Name: "self-play", Steps: c.Rounds, Optimizers: []*train.Adam{policyAdam, rewardAdam}, ValidateEvery: max(5, c.Rounds/5),
+		Step: func(s *train.Step) error {
+			err := p.play(s)
+			for i := 0; i < c.Policy.Steps && err == nil; i++ {
+				err = p.improve(s, policyAdam)
+			}
+			for i := 0; i < c.Reward.Steps && err == nil; i++ {
+				err = p.critic.refine(s, p.replay.draw(c.Reward.Batch, s.Rand), c.Contrastive, rewardAdam)
+			}
+			return err
+		},
+	})
+}
+
+// play adds a round of games on prompts from the data to the replay.
+func (p *player) play(s *train.Step) error {
+	c, examples := p.config.SelfPlay, p.critic.task.train
+	chosen, requests := make([]int, c.Games), make([]compose.Request, c.Games)
+	for i := range requests {
+		chosen[i] = s.Rand.IntN(len(examples))
+		requests[i] = compose.Request{Prompt: examples[chosen[i]].prompt(s.Rand), Start: examples[chosen[i]].start}
+	}
+	games, err := p.model.Play(s.Context, requests, c.Search, s.Rand)
+	for i, game := range games {
+		s.Log("score", float64(game.Score))
+		p.replay.games = append(p.replay.games, record{chosen[i], game.Prompt, game.Actions, game.Policies, game.Score})
+	}
+	p.replay.games = slices.Delete(p.replay.games, 0, max(0, len(p.replay.games)-c.Replay))
+	return err
+}
+
+// improve takes a step toward what the search found, while some of the batch
+// keeps the policy near the data.
+func (p *player) improve(s *train.Step, adam *train.Adam) error {
+	c := p.config.SelfPlay
+	imitated := int(c.Imitated * float64(c.Policy.Batch))
+	var lessons []lesson
+	var rewards []float32
+	for _, game := range p.replay.draw(c.Policy.Batch-imitated, s.Rand) {
+		move := s.Rand.IntN(len(game.Actions))
+		lessons, rewards = append(lessons, lesson{
+			prompt: p.model.Reward.Text.Vocabulary.Tokens(game.Prompt),
+			state:  env.Play(p.critic.task.train[game.Example].start, game.Actions[:move]),
+			policy: game.Policies[move],
+		}), append(rewards, game.Score)
+	}
+	return p.learn(s, append(lessons, p.demonstrations(imitated, s.Rand)...), rewards, adam)
+}
+
+// A record is a [compose.Game] in a form that a checkpoint can hold.
+type record struct {
+	Example  int // in the training split
+	Prompt   string
+	Actions  []int
+	Policies [][]float32
+	Score    float32
+}
+
+// A replay is the latest games: D₋ and D_plan in the paper.
+type replay struct{ games []record }
+
+// draw picks n games, and repeats none until it has taken them all.
+func (r *replay) draw(n int, rng *rand.Rand) []record {
+	drawn, order := make([]record, n), rng.Perm(len(r.games))
+	for i := range drawn {
+		drawn[i] = r.games[order[i%len(order)]]
+	}
+	return drawn
+}
+
+func (r *replay) MarshalBinary() ([]byte, error) {
+	var data bytes.Buffer
+	err := gob.NewEncoder(&data).Encode(r.games)
+	return data.Bytes(), err
+}
+
+func (r *replay) UnmarshalBinary(data []byte) error {
+	r.games = nil
+	return gob.NewDecoder(bytes.NewReader(data)).Decode(&r.games)
+}

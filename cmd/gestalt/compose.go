@@ -1,0 +1,151 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"strings"
+
+	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/env/picture"
+	"github.com/gestalt/gestalt/env/tangram"
+	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/nn/pretrained"
+	"github.com/gestalt/gestalt/nn/text"
+	"github.com/gestalt/gestalt/search/compose"
+)
+
+// composerFlags are what compose and pack share.
+type composerFlags struct {
+	Output string   `short:"o" placeholder:"FILE" help:"Draw the result as .svg, .png or .gif."`
+	Model  string   `placeholder:"FILE|DIR" help:"A model file or run folder (default: the embedded model)."`
+	Gumbel *float64 `placeholder:"G" help:"Scale of the search's noise; 0 always gives the same result (default: the model's)."`
+	Seed   uint64   `default:"1" help:"Seed of the search's noise."`
+}
+
+// Validate refuses a picture's name before any work is spent on it.
+func (c composerFlags) Validate() (err error) {
+	if c.Output != "" {
+		_, err = picture.WriterFor(c.Output)
+	}
+	return err
+}
+
+func (c composerFlags) load(f *flags, open func(path string) (*nn.Archive, error), kind string) (*compose.Model, error) {
+	backend, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	archive, err := open(c.Model)
+	if err != nil {
+		return nil, err
+	}
+	m, err := compose.Load(archive, backend, kind)
+	if err == nil && c.Gumbel != nil {
+		m.Config.Search.Gumbel = *c.Gumbel
+	}
+	return m, err
+}
+
+func (c composerFlags) rand() *rand.Rand { return rand.New(rand.NewPCG(c.Seed, 0)) }
+
+func (c composerFlags) draw(scenes ...picture.Scene) error {
+	if c.Output == "" {
+		return nil
+	}
+	return picture.Save(c.Output, scenes...)
+}
+
+type composeCommand struct {
+	Prompt  []string `arg:"" optional:"" help:"What the figure should look like, in English."`
+	Prompts string   `placeholder:"FILE" help:"A file with one prompt on each line."`
+	Count   int      `short:"n" default:"1" help:"Figures for each prompt."`
+	composerFlags
+}
+
+func (c *composeCommand) Run(ctx context.Context, f *flags) error {
+	if err := nn.Within("-n", c.Count, 1, 100); err != nil {
+		return err
+	}
+	prompts, err := c.prompts()
+	if err != nil {
+		return err
+	}
+	m, err := c.load(f, pretrained.Tangram, compose.Tangram)
+	if err != nil {
+		return err
+	}
+	var scenes []picture.Scene
+	var refused []error // one bad prompt does not cost the others their figures
+	for _, prompt := range prompts {
+		if unknown, err := m.Reward.Text.Vocabulary.Check(prompt); err != nil {
+			refused = append(refused, err)
+			continue
+		} else if unknown != nil {
+			fmt.Fprintf(os.Stderr, "gestalt: prompt %.60q: ignoring unknown words: %.60s\n", prompt, strings.Join(unknown, " "))
+		}
+		games, err := m.Compose(ctx, prompt, c.Count, c.rand())
+		if err != nil {
+			return err
+		}
+		for _, game := range games {
+			scenes = append(scenes, picture.Scene{Layout: game.Final, Caption: prompt})
+			if err := f.report(newComposition(game, c.Output == "")); err != nil {
+				return err
+			}
+		}
+	}
+	if scenes != nil {
+		err = c.draw(scenes...)
+	}
+	return errors.Join(append(refused, err)...)
+}
+
+func (c *composeCommand) prompts() (prompts []string, err error) {
+	if c.Prompt != nil {
+		prompts = []string{strings.Join(c.Prompt, " ")}
+	}
+	if c.Prompts != "" {
+		more, err := text.ReadPrompts(c.Prompts)
+		return append(prompts, more...), err
+	}
+	if prompts == nil {
+		return nil, errors.New(`give a prompt, such as "a swan", or --prompts FILE`)
+	}
+	return prompts, nil
+}
+
+// A composition is one line of compose's output.
+type composition struct {
+	Prompt string    `json:"prompt"`
+	Score  float32   `json:"score"`
+	Pieces []polygon `json:"pieces"`
+
+	drawing string
+}
+
+type polygon struct {
+	Kind   string       `json:"kind"`
+	Points [][2]float64 `json:"points"`
+}
+
+func newComposition(game compose.Game, drawn bool) composition {
+	c := composition{Prompt: game.Prompt, Score: game.Score}
+	for _, piece := range env.FigureOf(game.Final) {
+		p := polygon{Kind: tangram.KindName(piece.Kind)}
+		for _, corner := range piece.Corners() {
+			p.Points = append(p.Points, [2]float64{corner.X, corner.Y})
+		}
+		c.Pieces = append(c.Pieces, p)
+	}
+	if drawn {
+		c.drawing = "\n" + picture.Text(game.Final, 40) + "\n"
+	}
+	return c
+}
+
+func (c composition) String() string {
+	return fmt.Sprintf("%s (score %.2f)%s", c.Prompt, c.Score, c.drawing)
+}

@@ -1,0 +1,122 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/env/rect"
+	"github.com/gestalt/gestalt/eval"
+	"github.com/gestalt/gestalt/internal/kilogramtest"
+)
+
+const (
+	tangramModel = "../../nn/pretrained/tangram.safetensors"
+	rectModel    = "../../nn/pretrained/rect.safetensors"
+)
+
+func TestComposeKeepsItsContract(t *testing.T) {
+	dir := t.TempDir()
+	prompts, sheet := filepath.Join(dir, "prompts.txt"), filepath.Join(dir, "sheet.svg")
+	if err := os.WriteFile(prompts, []byte("\ufeffA Swán\r\n\r\nzzyzx cat\r\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	o := gestalt(t, "compose", "--prompts", prompts, "-n", "2", "--gumbel", "1", "--json", "-o", sheet)
+	lines := decoded[struct {
+		Prompt string
+		Score  *float64
+		Pieces []struct {
+			Kind   string
+			Points [][2]float64
+		}
+	}](t, o)
+	if len(lines) != 4 || lines[0].Prompt != "A Swán" || lines[3].Prompt != "zzyzx cat" || !strings.Contains(o.stderr, "unknown words: zzyzx") {
+		t.Fatalf("%+v", o)
+	}
+	areas := map[string]float64{"small-triangle": 8, "medium-triangle": 16, "large-triangle": 32, "square": 16, "parallelogram": 16}
+	for _, line := range lines {
+		var figure env.Figure
+		for _, p := range line.Pieces {
+			var corners []env.Point
+			for _, point := range p.Points {
+				corners = append(corners, env.Point{X: point[0], Y: point[1]})
+			}
+			piece := env.NewPiece(0, corners...)
+			if figure = append(figure, piece); float32(piece.Area()) != float32(areas[p.Kind]) {
+				t.Errorf("a %s has area %v", p.Kind, piece.Area())
+			}
+		}
+		if line.Score == nil || !eval.ValidTangram(figure) {
+			t.Errorf("no score, or not a tangram: %v", line)
+		}
+	}
+	if svg, err := os.ReadFile(sheet); strings.Count(string(svg), "<polygon") != 4*7 {
+		t.Errorf("the sheet does not have four figures; %v", err)
+	}
+}
+
+func TestComposeDrawsInTheTerminal(t *testing.T) {
+	o := gestalt(t, "compose", "a swan")
+	if !strings.HasPrefix(o.stdout, "a swan (score ") || strings.Count(o.stdout, "█") < 50 || o != gestalt(t, "compose", "a", "swan", "--model", tangramModel) {
+		t.Errorf("want the same drawing twice, got %+v", o)
+	}
+}
+
+func TestPackKeepsItsContract(t *testing.T) {
+	type line struct {
+		Success    bool
+		Placements []rect.Placement
+		Reason     string
+	}
+	pack := func(region string, more ...string) line {
+		return decoded[line](t, gestalt(t, append(more, "--json", "--region", region, "--pieces", "1x2:3,2x3:2")...))[0]
+	}
+	problem := rect.Problem{Region: rect.Size{W: 7, H: 5}, Pieces: []rect.Stock{{Size: rect.Size{W: 1, H: 2}, Count: 3}, {Size: rect.Size{W: 2, H: 3}, Count: 2}}}
+	if got := pack("7x5", "pack"); !got.Success || !problem.SolvedBy(got.Placements) {
+		t.Errorf("enforced: %+v", got)
+	}
+	if got := pack("7x5", "pack", "--learned-region"); len(got.Placements) != 5 || got.Success != problem.SolvedBy(got.Placements) {
+		t.Errorf("learned: %+v", got)
+	}
+	if got := pack("4x4", "pack"); got.Success || got.Placements == nil || !strings.Contains(got.Reason, "no packing can exist") {
+		t.Errorf("too small: %+v", got)
+	}
+}
+
+func TestEvalTangram(t *testing.T) {
+	rows := decoded[eval.Row](t, gestalt(t, "eval", "tangram", "--json", "--data", kilogramtest.Folder(t)))
+	if len(rows) != 1 || rows[0].Model != "embedded" || len(rows[0].Figures) != 3 || rows[0].Figures[2].Percent != 100 {
+		t.Errorf("got %+v", rows)
+	}
+}
+
+func TestCompositionRefusals(t *testing.T) {
+	truncated := filepath.Join(t.TempDir(), "cut.safetensors")
+	whole, err := os.ReadFile(rectModel)
+	if err == nil {
+		err = os.WriteFile(truncated, whole[:len(whole)/2], 0o666)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for want, args := range map[string][]string{
+		"give a prompt":                      {"compose"},
+		"\"the zzyzx\": the model knows no":  {"compose", "the zzyzx"},
+		"the limit is 16":                    {"compose", strings.Repeat("cat ", 17)},
+		"-n is 0":                            {"compose", "cat", "-n", "0"},
+		"gumbel is -1":                       {"compose", "cat", "--gumbel=-1"},
+		"cat.jpg: a picture's name must end": {"compose", "cat", "-o", "cat.jpg"},
+		"absent.txt: no such file":           {"compose", "--prompts", "absent.txt"},
+		"absent: no such file":               {"compose", "cat", "--model", "absent"},
+		"cut.safetensors: truncated":         {"compose", "cat", "--model", truncated},
+		"holds a \"rect\" model":             {"compose", "cat", "--model", rectModel},
+		"--region: size \"7\"":               {"pack", "--region", "7", "--pieces", "1x2"},
+		"takes only 1x2, 2x3 and 1x5":        {"pack", "--region", "7x5", "--pieces", "4x4", "--learned-region"},
+		"need --learned-region":              {"pack", "--region", "7x5", "--pieces", "1x2", "--model", rectModel},
+		"needs --data":                       {"eval", "tangram"},
+	} {
+		requireRefusal(t, want, args...)
+	}
+}

@@ -23,7 +23,7 @@ func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count 
 	backend, threads := t.backend, 1
 	if cpu, ok := backend.(tensor.CPU); !ok {
 		size = batch // other devices want all the work at once
-	} else if batch >= kernels.Threads() && t.Hook == nil {
+	} else if sharesEvenly(batch, kernels.Threads()) && t.Hook == nil {
 		cpu.OneCore = true
 		backend, threads = cpu, kernels.Threads()
 	}
@@ -54,6 +54,10 @@ func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count 
 	}
 	return mean
 }
+
+// sharesEvenly is false if some cores would idle for long. It is then better to
+// take one part at a time, and let the kernels use the cores.
+func sharesEvenly(batch, threads int) bool { return batch%threads == 0 || batch >= 8*threads }
 
 // SeesWholeBatch is false on the tapes of [Tape.BackwardInParts].
 func (t *Tape) SeesWholeBatch() bool { return !t.helper }

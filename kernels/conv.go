@@ -112,41 +112,43 @@ func (c Conv) Transposed(x, y, weights []float32, e Epilogue, cache *Cache) {
 	shared := borrow()
 	defer shared.giveBack()
 	f := c.Precision.format(c.Out%2 == 0)
-	filterRows, background := c.filterRows(shared, mw, f), c.background(shared, e.Bias)
-	pixels, rowSize := c.OutHeight()*c.OutWidth(), c.Width*c.In
+	filterRows, background := c.filterRows(shared, mw, f, cache), c.background(shared, e.Bias)
+	width, tall := c.OutWidth(), c.Batch*c.paddedHeight()
 
-	// Patches overlap, so a task takes whole images.
-	inRanges(c.Batch, min(ceilDiv(stripeRows, pixels), ceilDiv(c.Batch, cores(c.OneCore))), func(lo, hi int) {
+	// Patches overlap, so a task owns rows of x, and adds in only what lands on them.
+	inRanges(tall, min(2*c.linesPerBand()*c.Stride, ceilDiv(tall, cores(c.OneCore))), func(top, bottom int) {
 		s := borrow()
 		defer s.giveBack()
-		rows := (hi - lo) * c.paddedHeight()
-		canvas := Dense(s.floats(rows*c.pitch()+active.lanes), rows, c.pitch())
-		active.copy(canvas, Repeat(background, rows))
-		corners := c.corners(s, lo*c.OutHeight(), hi*c.OutHeight(), 1)
-		sources := f.alongRows(s, my.rowRange(lo*pixels, hi*pixels))
-		for first := 0; first < sources.Rows; first += stripeRows {
-			last := min(sources.Rows, first+stripeRows)
+		band := Dense(s.floats((bottom-top)*c.pitch()+active.lanes), bottom-top, c.pitch())
+		active.copy(band, Repeat(background, band.Rows))
+		if first, last := c.lineFrom(top-c.Size+1), c.lineFrom(bottom); first < last {
+			sources := f.alongRows(s, my.rowRange(first*width, last*width))
 			for i, filterRow := range filterRows {
-				target := canvas.Data[i*c.pitch():]
-				s.multiply(target, corners[first:last], s.gather(sources.rowRange(first, last)), filterRow, Epilogue{Addend: target})
+				if lo, hi := c.lineFrom(top-i), c.lineFrom(bottom-i); lo < hi {
+					target, pixels := band.Data[(c.top(lo)+i-top)*c.pitch():], sources.rowRange((lo-first)*width, (hi-first)*width)
+					s.multiply(target, c.corners(s, lo, hi, 1), s.gather(pixels), filterRow, Epilogue{Addend: target})
+				}
 			}
 		}
-		for image := lo; image < hi; image++ {
-			top, start := (image-lo)*c.paddedHeight()+c.Pad, image*c.Height*rowSize
-			inside := canvas.rowRange(top, top+c.Height).colRange(c.Pad*c.In, c.Pad*c.In+rowSize)
-			e.at(start, 0).finish(Dense(x[start:], c.Height, rowSize), inside)
-		}
+		c.unpad(x, band, top, e)
 	})
 }
 
 // filterRows packs the transpose of each row of the filter, whose taps are
-// neighbours in x. Zero columns round it up to whole vectors.
-func (c Conv) filterRows(s *scratch, weights Matrix, f format) []panels {
+// neighbours in x.
+func (c Conv) filterRows(s *scratch, weights Matrix, f format, cache *Cache) []panels {
 	rows, taps := make([]panels, c.Size), c.Size*c.In
+	if taps%active.panel == 0 {
+		all := cache.packed(s, weights, true, f)
+		for i := range rows {
+			rows[i] = all.colRange(i*taps, (i+1)*taps)
+		}
+		return rows
+	}
 	for i := range rows {
 		rows[i] = newPanels(s.zeros, c.Out, taps, f)
 		rows[i].pack(weights.rowRange(i*taps, (i+1)*taps), true)
-		rows[i].cols = roundUp(taps, active.lanes)
+		rows[i].cols = roundUp(taps, active.lanes) // adding zeros costs less than masking
 	}
 	return rows
 }

@@ -16,6 +16,12 @@ func (c Conv) top(line int) int {
 	return line/c.OutHeight()*c.paddedHeight() + line%c.OutHeight()*c.Stride
 }
 
+// lineFrom is the first line whose top is at or below a row of the tall image.
+func (c Conv) lineFrom(row int) int {
+	row = max(row, 0)
+	return row/c.paddedHeight()*c.OutHeight() + min(c.OutHeight(), ceilDiv(row%c.paddedHeight(), c.Stride))
+}
+
 // padded copies out the band of lines [lo, hi).
 func (c Conv) padded(s *scratch, x []float32, lo, hi int) Matrix {
 	first, margin, rowSize := c.top(lo), c.Pad*c.In, c.Width*c.In
@@ -31,6 +37,18 @@ func (c Conv) padded(s *scratch, x []float32, lo, hi int) Matrix {
 		clear(row[margin+rowSize:])
 	}
 	return band
+}
+
+// unpad finishes the pixels of x that lie in a band, which starts at row top.
+func (c Conv) unpad(x []float32, band Matrix, top int, e Epilogue) {
+	margin, rowSize := c.Pad*c.In, c.Width*c.In
+	for image := top / c.paddedHeight(); image*c.paddedHeight() < top+band.Rows; image++ {
+		origin := image*c.paddedHeight() + c.Pad
+		if lo, hi := max(origin, top), min(origin+c.Height, top+band.Rows); lo < hi {
+			start := (image*c.Height + lo - origin) * rowSize
+			e.at(start, 0).finish(Dense(x[start:], hi-lo, rowSize), band.rowRange(lo-top, hi-top).colRange(margin, margin+rowSize))
+		}
+	}
 }
 
 // corners returns where each patch of lines [lo, hi) starts in their band, when

@@ -147,7 +147,7 @@ func TestConv(t *testing.T) {
 		c := Conv{Batch: r.size(4), In: r.size(24), Out: r.size(24), Size: r.size(4), Stride: r.size(3), Pad: r.IntN(3), OneCore: r.IntN(4) == 0, Precision: Precision(r.IntN(2))}
 		c.Height, c.Width = c.Size+r.size(20)-1, c.Size+r.size(20)-1
 		if r.seed%8 == 0 {
-			c.Height, c.Width, c.In, c.Out = 5, 4, 60+r.size(20), 60+r.size(20)
+			c.Height, c.Width, c.In, c.Out = 5, 4, 64+r.IntN(2)*r.size(20), 60+r.size(20)
 		}
 		dense := func(rows, cols int) Matrix { return r.strided(rows, cols, cols) }
 		inPixels, taps, outPixels := c.Batch*c.Height*c.Width, c.Size*c.Size*c.In, c.Batch*c.OutHeight()*c.OutWidth()
@@ -167,7 +167,7 @@ func TestConv(t *testing.T) {
 		check("Forward", func(i, j int) float64 { return wantY[i*c.Out+j] })
 
 		e, check = r.epilogue(gotX)
-		c.Transposed(gotX.Data, y.Data, w.Data, e, nil)
+		c.Transposed(gotX.Data, y.Data, w.Data, e, new(Cache))
 		check("Transposed", func(i, j int) float64 { return wantX[i*c.In+j] })
 
 		c.WeightGrad(gotW.Data, x.Data, y.Data, nil)

@@ -8,6 +8,7 @@ import (
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/vit"
+	"github.com/gestalt/gestalt/nn/vqvae"
 	"github.com/gestalt/gestalt/tensor"
 	"github.com/gestalt/gestalt/train"
 )
@@ -84,6 +85,16 @@ func ucgsLoss(s nn.Scope, batch int) func(*autograd.Tape, int, int) *autograd.Va
 	}
 }
 
+// vqvaeLoss is the paper's VQ-VAE. As in the peer, its codes learn by gradient.
+func vqvaeLoss(s nn.Scope, batch int) func(*autograd.Tape, int, int) *autograd.Var {
+	c := vqvae.Paper()
+	c.Quantizer.Decay, c.Quantizer.Restart = 0, 0
+	model, images := vqvae.New(s, c), randomImages(s.Backend(), batch, c.Side)
+	return func(t *autograd.Tape, first, count int) *autograd.Var {
+		return model.Loss(t.Const(images.Narrow(0, first, count)))
+	}
+}
+
 func atEachPrecision(b *testing.B, name string, run func(*testing.B, nn.Scope)) {
 	for _, precision := range []tensor.Precision{tensor.FP32, tensor.BF16} {
 		b.Run(fmt.Sprintf("%s/%v", name, precision), func(b *testing.B) {
@@ -93,12 +104,12 @@ func atEachPrecision(b *testing.B, name string, run func(*testing.B, nn.Scope)) 
 	}
 }
 
-func benchmarkStep(b *testing.B, name string, batch int, build workload) {
+func benchmarkStep(b *testing.B, name string, batch, part int, build workload) {
 	atEachPrecision(b, name, func(b *testing.B, s nn.Scope) {
 		loss := build(s, batch)
 		optimizer, tape := train.NewAdam(s.Params(), train.AdamConfig{}), autograd.NewTape(s.Backend(), autograd.Train)
 		steadily(b, func() {
-			tape.Backward(loss(tape, 0, batch))
+			tape.BackwardInParts(batch, part, loss)
 			if err := optimizer.Update(tape, 3e-4); err != nil {
 				b.Fatal(err)
 			}
@@ -127,8 +138,21 @@ func steadily(b *testing.B, step func()) {
 }
 
 func BenchmarkTrainStep(b *testing.B) {
-	benchmarkStep(b, "ucgs", 32, ucgsLoss)
-	benchmarkStep(b, "vit", 64, vitLoss(smallViT))
+	benchmarkStep(b, "ucgs", 32, 16, ucgsLoss)
+	benchmarkStep(b, "vit", 64, 8, vitLoss(smallViT))
+	benchmarkStep(b, "vqvae", 32, 4, vqvaeLoss)
+}
+
+// BenchmarkOtherShapes times training steps that no kernel was tuned for.
+func BenchmarkOtherShapes(b *testing.B) {
+	odd, long := smallViT, smallViT
+	odd.Side, odd.Width, odd.Heads, odd.Hidden = 28, 100, 5, 400
+	long.Side = 128
+	benchmarkStep(b, "vit-odd", 32, 8, vitLoss(odd))
+	benchmarkStep(b, "vit-long", 2, 8, vitLoss(long))
+	benchmarkStep(b, "vit", 3, 8, vitLoss(smallViT))
+	benchmarkStep(b, "ucgs", 3, 16, ucgsLoss)
+	benchmarkStep(b, "vqvae", 3, 4, vqvaeLoss)
 }
 
 func BenchmarkInfer(b *testing.B) {

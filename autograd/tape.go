@@ -74,7 +74,7 @@ func (t *Tape) Bytes() int {
 	return total
 }
 
-// NoGrad runs f in [Infer] mode.
+// NoGrad runs f in [Infer] mode: no gradients, and so no dropout or batch statistics either.
 func (t *Tape) NoGrad(f func()) {
 	defer func(mode Mode) { t.mode = mode }(t.mode)
 	t.mode = Infer
@@ -152,6 +152,9 @@ func (t *Tape) Record(op string, result *tensor.Tensor, inputs []*Var, backward 
 	for _, x := range inputs {
 		if x != nil && x.tape != t {
 			panic("autograd: the inputs of " + op + " are on different tapes")
+		}
+		if x != nil && x.param && t.params[x.value] != x {
+			panic("autograd: " + op + " was given a parameter from before the tape was reset")
 		}
 	}
 	if t.mode != Infer && slices.ContainsFunc(inputs, (*Var).NeedsGrad) {

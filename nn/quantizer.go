@@ -2,6 +2,7 @@ package nn
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/tensor"
@@ -23,6 +24,9 @@ type QuantizerConfig struct {
 
 // Validate implements [Config].
 func (c QuantizerConfig) Validate() error {
+	if c.Restart > 0 && c.Decay == 0 {
+		return errors.New("restart needs a decay")
+	}
 	return cmp.Or(Within("codes", c.Codes, 1, 1<<16), Within("width", c.Width, 1, 8192),
 		Within("commitment", c.Commitment, 0, 100), Within("decay", c.Decay, 0, 0.99999), Within("restart", c.Restart, 0, 1))
 }

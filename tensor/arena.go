@@ -55,7 +55,12 @@ func (a *Arena) Mark() Mark { return a.serial }
 func (t *Tensor) LentSince(m Mark) bool { return t.storage.serial > m }
 
 // Release takes back one tensor that the arena lent, with all its views.
-func (a *Arena) Release(t *Tensor) { a.takeBack(t.storage) }
+func (a *Arena) Release(t *Tensor) {
+	if !t.LentSince(0) {
+		panic("tensor: Release of " + t.String() + ", which no arena lent")
+	}
+	a.takeBack(t.storage)
+}
 
 // ReleaseSince takes back everything lent after m, except the given tensors.
 func (a *Arena) ReleaseSince(m Mark, except ...*Tensor) {

@@ -138,7 +138,7 @@ func steadily(b *testing.B, step func()) {
 }
 
 func BenchmarkTrainStep(b *testing.B) {
-	benchmarkStep(b, "ucgs", 32, 16, ucgsLoss)
+	benchmarkStep(b, "ucgs", 32, 8, ucgsLoss)
 	benchmarkStep(b, "vit", 64, 8, vitLoss(smallViT))
 	benchmarkStep(b, "vqvae", 32, 4, vqvaeLoss)
 }
@@ -151,7 +151,7 @@ func BenchmarkOtherShapes(b *testing.B) {
 	benchmarkStep(b, "vit-odd", 32, 8, vitLoss(odd))
 	benchmarkStep(b, "vit-long", 2, 8, vitLoss(long))
 	benchmarkStep(b, "vit", 3, 8, vitLoss(smallViT))
-	benchmarkStep(b, "ucgs", 3, 16, ucgsLoss)
+	benchmarkStep(b, "ucgs", 3, 8, ucgsLoss)
 	benchmarkStep(b, "vqvae", 3, 4, vqvaeLoss)
 }
 

@@ -23,7 +23,8 @@ type position struct {
 	Step        int      `json:"step"`    // the next one
 	Seconds     float64  `json:"seconds"` // of training, over all resumptions
 	MetricsSize int64    `json:"metrics_size"`
-	Best        *float64 `json:"best"` // of the stage's KeepBest metric
+	Best        *float64 `json:"best"`   // of the stage's KeepBest metric
+	Logged      means    `json:"logged"` // since the last record
 	AdamSteps   []int    `json:"adam_steps"`
 }
 

@@ -37,13 +37,14 @@ func Run(ctx context.Context, o Options, r Recipe) (err error) {
 	if o.Progress == nil {
 		o.Progress = io.Discard
 	}
+	r.requireSavedWeights()
 	release, err := claim(o, r)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, release()) }()
 
-	l := &loop{Options: o, Recipe: r}
+	l := &loop{Options: o, Recipe: r, position: position{Logged: means{}}}
 	if err := l.resume(); err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 	}
 	meter := newMeter(l.Progress, stage.Name, l.Step, stage.Steps)
 	defer meter.clear()
-	step := &Step{Context: context.WithoutCancel(ctx), Tape: autograd.NewTape(l.Device(), autograd.Train), steps: stage.Steps, means: newMeans()}
+	step := &Step{Context: context.WithoutCancel(ctx), Tape: autograd.NewTape(l.Device(), autograd.Train), steps: stage.Steps, means: l.Logged}
 	var latest Metrics
 	for saved := time.Now(); l.Step < stage.Steps; {
 		if ctx.Err() != nil || l.CheckpointEvery > 0 && time.Since(saved) >= l.CheckpointEvery {

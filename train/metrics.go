@@ -19,22 +19,24 @@ func (m Metrics) String() string {
 }
 
 // means averages what steps log.
-type means struct{ sums, counts Metrics }
+type means map[string]mean
 
-func newMeans() *means { return &means{Metrics{}, Metrics{}} }
+type mean struct {
+	Sum   float64 `json:"sum"`
+	Count float64 `json:"count"`
+}
 
-func (m *means) add(name string, value float64) {
-	m.sums[name] += value
-	m.counts[name]++
+func (m means) add(name string, value float64) {
+	m[name] = mean{m[name].Sum + value, m[name].Count + 1}
 }
 
 // take returns the means since the last call.
-func (m *means) take() Metrics {
-	result := m.sums
-	for name, count := range m.counts {
-		result[name] /= count
+func (m means) take() Metrics {
+	result := Metrics{}
+	for name, mean := range m {
+		result[name] = mean.Sum / mean.Count
 	}
-	*m = *newMeans()
+	clear(m)
 	return result
 }
 

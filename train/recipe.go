@@ -11,9 +11,9 @@ import (
 	"hash/fnv"
 	"io"
 	"math/rand/v2"
+	"slices"
 	"time"
 
-	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
 )
@@ -72,6 +72,18 @@ type Recipe struct {
 	Stages []Stage
 }
 
+func (r Recipe) requireSavedWeights() {
+	for _, stage := range r.Stages {
+		for _, optimizer := range stage.Optimizers {
+			for _, slot := range optimizer.slots {
+				if !slices.Contains(r.Params, slot.Param) && !slices.Contains(r.Extra, slot.Param) {
+					panic("train: stage " + stage.Name + " trains " + slot.Name + ", which is in neither Params nor Extra")
+				}
+			}
+		}
+	}
+}
+
 // State is whatever a recipe remembers between steps, besides tensors.
 type State interface {
 	encoding.BinaryMarshaler
@@ -102,34 +114,3 @@ type Stage struct {
 
 // Metrics are named measurements.
 type Metrics map[string]float64
-
-// A Step is what a stage's Step function works with.
-type Step struct {
-	// Context is never cancelled: an interrupted run finishes its step, then saves.
-	Context context.Context
-	Index   int
-	Rand    *rand.Rand     // the only randomness that a step may use
-	Tape    *autograd.Tape // empty, and in Train mode
-
-	steps int
-	means *means
-}
-
-// Progress is the fraction of the stage that is done at the middle of this step.
-func (s *Step) Progress() float64 { return (float64(s.Index) + 0.5) / float64(s.steps) }
-
-// Log records a measurement. The metrics file gets its mean over some steps.
-func (s *Step) Log(name string, value float64) { s.means.add(name, value) }
-
-// Minimize logs a loss under a name, moves the optimiser's weights down its
-// gradient, and resets the tape. A step may call it several times.
-func (s *Step) Minimize(name string, loss *autograd.Var, optimizer *Adam) error {
-	defer s.Tape.Reset()
-	value := float64(loss.Item())
-	if !finite(value) {
-		return ErrNotFinite
-	}
-	s.Log(name, value)
-	s.Tape.Backward(loss)
-	return optimizer.Update(s.Tape, optimizer.RateAt(s.Progress()))
-}

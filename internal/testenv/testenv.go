@@ -11,16 +11,16 @@ import (
 
 // Data returns the path of a file or folder under the data folder, which is
 // $GESTALT_DATA or else ../shared/data beside the checkout. It skips the test
-// when there is no data folder, and fails it when the folder lacks the path.
+// if there is neither, and fails it if the folder lacks the path.
 func Data(t testing.TB, path string) string {
 	t.Helper()
 	root := os.Getenv("GESTALT_DATA")
 	if root == "" {
 		_, here, _, _ := runtime.Caller(0)
 		root = filepath.Join(filepath.Dir(here), "..", "..", "..", "shared", "data")
-	}
-	if _, err := os.Stat(root); err != nil {
-		t.Skipf("no data folder at %s; set GESTALT_DATA", root)
+		if _, err := os.Stat(root); err != nil {
+			t.Skipf("no data folder at %s; set GESTALT_DATA", root)
+		}
 	}
 	full := filepath.Join(root, filepath.FromSlash(path))
 	if _, err := os.Stat(full); err != nil {

@@ -1,0 +1,47 @@
+package train
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/gestalt/gestalt/autograd"
+)
+
+// A Step is what a stage's Step function works with.
+type Step struct {
+	// Context is never cancelled: an interrupted run finishes its step, then saves.
+	Context context.Context
+	Index   int
+	Rand    *rand.Rand     // the only randomness that a step may use
+	Tape    *autograd.Tape // empty, and in Train mode
+
+	steps int
+	means means
+}
+
+// Progress is the fraction of the stage that is done at the middle of this step.
+func (s *Step) Progress() float64 { return (float64(s.Index) + 0.5) / float64(s.steps) }
+
+// Log records a measurement. The metrics file gets its mean over some steps.
+func (s *Step) Log(name string, value float64) { s.means.add(name, value) }
+
+// Minimize logs a loss under a name, moves the optimiser's weights down its
+// gradient, and resets the tape. A step may call it several times.
+func (s *Step) Minimize(name string, loss *autograd.Var, optimizer *Adam) error {
+	s.Tape.Backward(loss)
+	return s.update(name, loss.Item(), optimizer)
+}
+
+// MinimizeInParts is [Step.Minimize] through [autograd.Tape.BackwardInParts].
+func (s *Step) MinimizeInParts(name string, batch, size int, loss func(t *autograd.Tape, first, count int) *autograd.Var, optimizer *Adam) error {
+	return s.update(name, s.Tape.BackwardInParts(batch, size, loss), optimizer)
+}
+
+func (s *Step) update(name string, loss float32, optimizer *Adam) error {
+	defer s.Tape.Reset()
+	if !finite(float64(loss)) {
+		return ErrNotFinite
+	}
+	s.Log(name, float64(loss))
+	return optimizer.Update(s.Tape, optimizer.RateAt(s.Progress()))
+}

@@ -3,7 +3,9 @@ package reasoning
 import (
 	"cmp"
 	"context"
+	"fmt"
 
+	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env/raven"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/contrastive"
@@ -12,14 +14,22 @@ import (
 )
 
 type contrastiveConfig struct {
-	AttributeWeight float32            `toml:"attribute_weight"` // of the attribute loss, if the method has one
-	Model           contrastive.Config `toml:"model"`
-	Solver          schedule           `toml:"solver"`
+	// The weights of the losses that need the generator's labels, if the method has them.
+	AttributeWeight float32 `toml:"attribute_weight"`
+	TraitWeight     float32 `toml:"trait_weight"`
+
+	Model  contrastive.Config `toml:"model"`
+	Solver schedule           `toml:"solver"`
 }
 
 // Validate implements [nn.Config].
 func (c contrastiveConfig) Validate() error {
-	return cmp.Or(nn.Within("attribute_weight", c.AttributeWeight, 0, 1000), nn.Section("model", c.Model), nn.Section("solver", c.Solver))
+	err := cmp.Or(nn.Within("attribute_weight", c.AttributeWeight, 0, 1000), nn.Within("trait_weight", c.TraitWeight, 0, 1000),
+		nn.Section("model", c.Model), nn.Section("solver", c.Solver))
+	if err == nil && c.TraitWeight > 0 && (c.Model.Concepts < raven.NumTraits || c.Model.ConceptWidth < raven.TraitWidth) {
+		return fmt.Errorf("model: traits need %d concepts of width %d; for fewer, set trait_weight = 0", raven.NumTraits, raven.TraitWidth)
+	}
+	return err
 }
 
 func trainContrastive(ctx context.Context, o train.Options, method string) error {
@@ -34,45 +44,32 @@ func trainContrastive(ctx context.Context, o train.Options, method string) error
 	scope := o.NewScope()
 	model := contrastive.New(scope, c.Model)
 	params := scope.Params()
-	var readout *contrastive.Readout
+	var labels *teacher
 	if method == Contrastive {
-		readout = contrastive.NewReadout(scope.In("readout"), c.Model, raven.NumPlaces, raven.NumTypes, raven.NumSizes, raven.NumColors)
+		labels = newTeacher(scope.In("readout"), c.Model)
 	}
 
-	var labels attributes
 	stage := c.Solver.stage("solver", scope.Params(), func(s *train.Step, adam *train.Adam) error {
 		panels, err := d.draw(s, c.Solver.Batch, 0, examplePanels)
 		if err != nil {
 			return err
 		}
 		embeddings := model.Embed(panels)
-		loss := model.Loss(embeddings, c.Solver.Batch)
-		if readout != nil {
-			labels.set(d.symbols)
-			naming := readout.Loss(embeddings, labels.types, labels.sizes, labels.colors)
-			s.Log("choice", float64(loss.Item()))
-			s.Log("attributes", float64(naming.Item()))
-			loss = loss.Add(naming.Scale(c.AttributeWeight))
+		concepts := model.Describe(embeddings)
+		logged := func(name string, term *autograd.Var) *autograd.Var {
+			s.Log(name, float64(term.Item()))
+			return term
+		}
+		loss := logged("choice", model.Loss(concepts, c.Solver.Batch))
+		if labels != nil && c.AttributeWeight > 0 {
+			loss = loss.Add(logged("attributes", labels.attributeLoss(embeddings, d.symbols)).Scale(c.AttributeWeight))
+		}
+		if labels != nil && c.TraitWeight > 0 {
+			loss = loss.Add(logged("traits", labels.traitLoss(concepts, d.symbols)).Scale(c.TraitWeight))
 		}
 		return s.Minimize("loss", loss, adam)
 	})
 	keepMostAccurate(&stage, solve.NewContrastive(model, o.Device()), d.validation(c.Solver.Validation))
 	return train.Run(ctx, o, train.Recipe{Name: "ucgs", Method: method, Config: c, Stages: []train.Stage{stage},
 		Kind: contrastive.Kind, Model: c.Model, Params: params, Extra: scope.In("readout").Params()})
-}
-
-// attributes are the levels at every place of some panels.
-type attributes struct{ types, sizes, colors []int }
-
-func (a *attributes) set(panels []raven.Panel) {
-	a.types, a.sizes, a.colors = a.types[:0], a.sizes[:0], a.colors[:0]
-	for _, panel := range panels {
-		for _, e := range panel.Labels() {
-			size, color := int(e.Size), int(e.Color)
-			if e.Type == raven.Absent {
-				size, color = -1, -1
-			}
-			a.types, a.sizes, a.colors = append(a.types, int(e.Type)), append(a.sizes, size), append(a.colors, color)
-		}
-	}
 }

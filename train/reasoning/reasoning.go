@@ -22,7 +22,7 @@ import (
 
 // The methods of [UCGS].
 const (
-	Contrastive  = "contrastive"   // tell the answer from near misses, and name each panel's attributes
+	Contrastive  = "contrastive"   // tell the answer from near misses, and learn the generator's labels of each panel
 	NoAttributes = "no-attributes" // only the first of those
 	Likelihood   = "likelihood"    // the paper's: a tokenizer, and then UCGS-T
 )

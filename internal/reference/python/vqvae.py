@@ -34,7 +34,9 @@ class Up(nn.Module):
     def __init__(self, channels: int) -> None:
         super().__init__()
         self.residuals = nn.Sequential(Residual(), Residual())
-        self.up = nn.ModuleList(nn.ConvTranspose2d(a, b, 4, 2, 1) for a, b in [(WIDTH, WIDTH // 2), (WIDTH // 2, channels)])
+        self.up = nn.ModuleList(
+            nn.ConvTranspose2d(a, b, 4, 2, 1) for a, b in [(WIDTH, WIDTH // 2), (WIDTH // 2, channels)]
+        )
 
     def forward(self, x: Tensor) -> Tensor:
         y: Tensor = self.up[1](self.up[0](self.residuals(x).relu()).relu())

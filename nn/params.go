@@ -60,6 +60,7 @@ func (ps Params) Count() (count int) {
 // A Scope is a place in a model that is being built.
 type Scope struct {
 	path string
+	gain float32 // on fresh weights
 	*builder
 }
 
@@ -72,7 +73,7 @@ type builder struct {
 // NewScope returns the root of a model with fresh weights. [Archive.Restore]
 // builds one with stored weights.
 func NewScope(b tensor.Backend, rng *rand.Rand) Scope {
-	return Scope{builder: &builder{backend: b, supply: func(_ string, init Init, shape tensor.Shape) []float32 {
+	return Scope{gain: 1, builder: &builder{backend: b, supply: func(_ string, init Init, shape tensor.Shape) []float32 {
 		values := make([]float32, shape.Size())
 		for i := range values {
 			values[i] = init(rng)
@@ -89,7 +90,15 @@ func (s Scope) Backend() tensor.Backend { return s.backend }
 
 // In returns the scope of a part.
 func (s Scope) In(name string) Scope {
-	return Scope{strings.TrimPrefix(s.path+"."+name, "."), s.builder}
+	s.path = strings.TrimPrefix(s.path+"."+name, ".")
+	return s
+}
+
+// Amplified returns the same scope, with its fresh weights multiplied by gain.
+// A deep stack with no normalisation needs that, or its signal fades away.
+func (s Scope) Amplified(gain float32) Scope {
+	s.gain *= gain
+	return s
 }
 
 // At returns the scope of item i of a list of parts.
@@ -109,7 +118,8 @@ func (s Scope) Param(name string, init Init, shape ...int) *Param {
 	if slices.ContainsFunc(s.params, func(p *Param) bool { return p.Name == name }) {
 		panic("nn: two parameters are named " + name)
 	}
-	p := &Param{name, tensor.FromFloats(s.backend, s.supply(name, init, shape), shape...), true}
+	values := s.supply(name, func(rng *rand.Rand) float32 { return s.gain * init(rng) }, shape)
+	p := &Param{name, tensor.FromFloats(s.backend, values, shape...), true}
 	s.params = append(s.params, p)
 	return p
 }

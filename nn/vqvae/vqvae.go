@@ -65,7 +65,9 @@ type Model struct {
 
 // New builds a model.
 func New(s nn.Scope, c Config) *Model {
-	return &Model{c, newEncoder(s.In("encoder"), c), newDecoder(s.In("decoder"), c), nn.NewQuantizer(s.In("quantizer"), c.Quantizer)}
+	// At the usual scale so little of an image reaches the codes that they all become one.
+	layers := s.Amplified(2)
+	return &Model{c, newEncoder(layers.In("encoder"), c), newDecoder(layers.In("decoder"), c), nn.NewQuantizer(s.In("quantizer"), c.Quantizer)}
 }
 
 func newEncoder(s nn.Scope, c Config) nn.Sequence {

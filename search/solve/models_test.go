@@ -25,14 +25,6 @@ func untrained() (*Contrastive, *Likelihood) {
 	chooser := contrastive.New(s.In("chooser"), contrastive.Config{Side: 32, Channels: 4, Embedding: 16, Concepts: 3, ConceptWidth: 2, RuleWidth: 8, RuleBlocks: 1})
 	drawer := ucgs.New(s.In("drawer"), ucgs.Config{Concepts: 2, Positions: 10, Transformer: nn.TransformerConfig{Layers: 1, Width: 8, Heads: 2, Hidden: 8},
 		Tokenizer: vqvae.Config{Side: 32, Channels: 1, Halvings: 3, Width: 8, Hidden: 4, Quantizer: nn.QuantizerConfig{Codes: 64, Width: 2}}})
-	// Fresh weights shrink their input, until every panel has the same tokens.
-	for _, p := range s.In("drawer").In(ucgs.TokenizerPath).In("encoder").Params() {
-		values := p.Value.Floats()
-		for i := range values {
-			values[i] *= 2.5
-		}
-		p.Value.SetFloats(values)
-	}
 	return NewContrastive(chooser, s.Backend()), NewLikelihood(drawer, s.Backend())
 }
 

@@ -2,8 +2,7 @@ package puzzle
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,64 +22,99 @@ const (
 // A File is one problem of a dataset, not yet read.
 type File struct {
 	Path string
-	// Config is the name of the file's folder: a configuration of RAVEN or a
-	// regime of PGM.
+	// Config is the name of the file's folder: a configuration of RAVEN, a
+	// regime of PGM or VAP, or a problem of SVRT.
 	Config string
 	Split  Split
 }
 
-// List finds the npz files in and below a folder, in natural order of their
-// paths. It follows symbolic links, entering each folder once. Finding no file
-// is an error.
-func List(dir string) ([]File, error) {
-	found := listing{visited: map[string]bool{}}
-	if err := found.add(dir); err != nil {
-		return nil, err
-	}
-	if len(found.files) == 0 {
-		return nil, fmt.Errorf("%s: no npz files in or below this folder", dir)
-	}
-	return found.files, nil
+// An Entry is one problem that [Task.Walk] found.
+type Entry struct {
+	// File names the problem. An SVRT episode has a description for its Path.
+	File
+	// Load reads the problem, with its answer if the dataset has one.
+	// Goroutines may call it at once, and after the walk has moved on.
+	Load func() (Problem, error)
 }
 
-type listing struct {
-	files   []File
-	visited map[string]bool // by resolved path
-}
-
-func (l *listing) add(dir string) error {
-	absolute, err := filepath.Abs(dir)
-	if err != nil {
-		return fileError(dir, err)
-	}
-	entries, err := visibleEntries(dir)
-	if err != nil {
-		return err
-	}
-	resolved, err := filepath.EvalSymlinks(absolute)
-	if err != nil || l.visited[resolved] {
-		return fileError(dir, err)
-	}
-	l.visited[resolved] = true
-	for _, entry := range entries {
-		path := filepath.Join(dir, entry.Name())
-		if leadsToFolder(path, entry) {
-			if err := l.add(path); err != nil {
-				return err
+// Walk yields the problems of the task in and below a folder, laid out as the
+// datasets are distributed:
+//
+//   - RPM and Analogy: npz files. They come in the file system's order, and
+//     memory does not grow with their number.
+//   - OddOneOut: folders of strips with an [AnswersFile].
+//   - SVRT: a folder for each problem, with pictures named sample_<class>_<n>
+//     or in folders class_0 and class_1. Nine of each class make one episode.
+//
+// It follows symbolic links, entering each folder once. An error ends the walk,
+// and finding nothing is one.
+func (t Task) Walk(root string) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		found := false
+		for dir, err := range folders(root) {
+			if err != nil {
+				yield(Entry{}, err)
+				return
 			}
-		} else if hasExtension(path, ".npz") {
-			l.files = append(l.files, File{path, filepath.Base(absolute), splitOf(entry.Name())})
+			for entry, err := range t.entriesIn(dir) {
+				if found = true; !yield(entry, err) || err != nil {
+					return
+				}
+			}
+		}
+		if !found {
+			yield(Entry{}, fmt.Errorf("%s: no %s in or below this folder", root, tasks[t].files))
 		}
 	}
-	return nil
 }
 
-func leadsToFolder(path string, entry fs.DirEntry) bool {
-	if entry.Type() != fs.ModeSymlink {
-		return entry.IsDir()
+func (t Task) entriesIn(dir string) iter.Seq2[Entry, error] {
+	switch t {
+	case OddOneOut:
+		return inTurn(strips(dir))
+	case SVRT:
+		return inTurn(episodes(dir))
 	}
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	return func(yield func(Entry, error) bool) {
+		config := folderName(dir)
+		for entry, err := range visibleEntries(dir) {
+			if err != nil {
+				yield(Entry{}, err)
+			} else if hasExtension(entry.Name(), ".npz") && !leadsToFolder(dir, entry) {
+				path := filepath.Join(dir, entry.Name())
+				if !yield(Entry{File{path, config, splitOf(entry.Name())}, func() (Problem, error) { return t.Read(path) }}, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// inTurn yields the error if there is one, or else the entries.
+func inTurn(entries []Entry, err error) iter.Seq2[Entry, error] {
+	if err != nil {
+		entries = []Entry{{}}
+	}
+	return func(yield func(Entry, error) bool) {
+		for _, entry := range entries {
+			if !yield(entry, err) {
+				return
+			}
+		}
+	}
+}
+
+// List returns the npz files that [Task.Walk] finds, in natural order of their
+// paths. It suits a caller that must shuffle them, and holds every name.
+func List(dir string) (files []File, err error) {
+	for entry, err := range RPM.Walk(dir) {
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, entry.File)
+	}
+	slices.SortFunc(files, func(a, b File) int { return compareNames(a.Path, b.Path) })
+	return files, nil
 }
 
 // splitOf reads names such as RAVEN_7_val.npz and PGM_neutral_train_12.npz.

@@ -9,31 +9,27 @@ import (
 	_ "image/png"  // registers the format
 	"io"
 	"os"
-	"path/filepath"
 )
 
-func readFolder(dir string) (Problem, error) {
-	entries, err := visibleEntries(dir)
+func (t Task) readFolder(dir string) (Problem, error) {
+	paths, err := picturesIn(dir)
 	if err != nil {
 		return Problem{}, err
 	}
-	var paths []string
-	for _, entry := range entries {
-		if !entry.IsDir() && hasExtension(entry.Name(), ".png", ".jpg", ".jpeg") {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
-		}
+	if !t.holds(len(paths)) {
+		return Problem{}, fmt.Errorf("%s: found %d PNG or JPEG panels, want %s", dir, len(paths), t.layout())
 	}
-	if len(paths) != matrixPanels {
-		return Problem{}, fmt.Errorf("%s: found %d PNG or JPEG panels, want %d of context and then %d candidates",
-			dir, len(paths), MatrixContext, MatrixCandidates)
-	}
+	return t.readPictures(paths, NoAnswer)
+}
+
+func (t Task) readPictures(paths []string, answer int) (_ Problem, err error) {
 	panels := make([]*image.Gray, len(paths))
 	for i, path := range paths {
 		if panels[i], err = readPicture(path); err != nil {
 			return Problem{}, fileError(path, err)
 		}
 	}
-	return newMatrix(panels, NoAnswer), nil
+	return t.problem(panels, answer), nil
 }
 
 // readPicture decodes a picture to grey, as it would look on white paper.

@@ -2,21 +2,14 @@ package puzzle
 
 import (
 	"cmp"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// visibleEntries lists a folder in natural order. It leaves out hidden names,
-// among them the "._1.png" that macOS writes beside "1.png".
-func visibleEntries(dir string) ([]fs.DirEntry, error) {
-	entries, err := os.ReadDir(dir)
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), ".") })
-	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return compareNatural(a.Name(), b.Name()) })
-	return entries, fileError(dir, err)
-}
+// compareNames is compareNatural with ties broken, so that the order does not
+// depend on the file system's.
+func compareNames(a, b string) int { return cmp.Or(compareNatural(a, b), cmp.Compare(a, b)) }
 
 // compareNatural orders names as a person would: "2" before "10", in any case.
 func compareNatural(a, b string) int {

@@ -20,7 +20,7 @@ import (
 // from elsewhere: it allocates whatever a header claims, panics on a damaged
 // one, rejects Python 2's "160L" and reads one element at a time.
 type array struct {
-	kind  byte // 'u', 'i' or 'f'
+	kind  byte // 'u', 'i' or 'f'; in writing also 'S', for text
 	width int  // bytes in an element
 	shape []int
 	data  []byte

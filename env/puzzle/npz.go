@@ -19,7 +19,7 @@ const (
 
 var errNoMember = errors.New("not in the archive")
 
-func readNPZ(path string) (Problem, error) {
+func (t Task) readNPZ(path string) (Problem, error) {
 	archive, err := zip.OpenReader(path)
 	if errors.Is(err, zip.ErrFormat) {
 		return Problem{}, errors.New("not an npz file, or a truncated one")
@@ -27,43 +27,52 @@ func readNPZ(path string) (Problem, error) {
 		return Problem{}, err
 	}
 	defer archive.Close()
-	panels, err := readPanels(&archive.Reader)
+	task, panels, err := readPanels(&archive.Reader, t)
 	if err != nil {
 		return Problem{}, fmt.Errorf("%s: %w", imageMember, err)
 	}
-	answer, err := readAnswer(&archive.Reader)
+	if err := task.Require(t); err != nil {
+		return Problem{}, err
+	}
+	answer, err := readAnswer(&archive.Reader, tasks[t].most)
 	if err != nil {
 		return Problem{}, fmt.Errorf("%s: %w", targetMember, err)
 	}
-	return newMatrix(panels, answer), nil
+	return t.problem(panels, answer), nil
 }
 
-func readPanels(archive *zip.Reader) ([]*image.Gray, error) {
+// readPanels returns the panels and the task that has so many.
+func readPanels(archive *zip.Reader, want Task) (Task, []*image.Gray, error) {
 	a, err := readArray(archive, imageMember)
 	if err != nil {
-		return nil, err
+		return want, nil, err
 	}
-	shape := a.shape
-	if len(shape) == 3 && shape[0] != matrixPanels {
-		// PGM declares (160, 160, 16) but lays its bytes out as (16, 160, 160).
-		shape = []int{shape[2], shape[0], shape[1]}
+	if shape := a.shape; len(shape) == 3 && a.len() > 0 {
+		// PGM declares (160, 160, 16) but lays its bytes out as (16, 160, 160), and VAP likewise.
+		for _, shape := range [][]int{shape, {shape[2], shape[0], shape[1]}} {
+			for _, task := range []Task{RPM, Analogy} {
+				if task.holds(shape[0]) {
+					panels, err := a.panels(shape[1], shape[2])
+					return task, panels, err
+				}
+			}
+		}
 	}
-	if len(shape) != 3 || shape[0] != matrixPanels || a.len() == 0 {
-		return nil, fmt.Errorf("shape is %v, want %d grey panels", a.shape, matrixPanels)
-	}
+	return want, nil, fmt.Errorf("shape is %v, want %d grey panels", a.shape, tasks[want].context+tasks[want].most)
+}
+
+func (a array) panels(height, width int) (panels []*image.Gray, err error) {
 	greys, err := a.greys()
 	if err != nil {
 		return nil, err
 	}
-	height, width := shape[1], shape[2]
-	panels := make([]*image.Gray, 0, matrixPanels)
 	for pix := range slices.Chunk(greys, height*width) {
 		panels = append(panels, &image.Gray{Pix: pix, Stride: width, Rect: image.Rect(0, 0, width, height)})
 	}
 	return panels, nil
 }
 
-func readAnswer(archive *zip.Reader) (int, error) {
+func readAnswer(archive *zip.Reader, candidates int) (int, error) {
 	a, err := readArray(archive, targetMember)
 	if errors.Is(err, errNoMember) {
 		return NoAnswer, nil
@@ -74,8 +83,8 @@ func readAnswer(archive *zip.Reader) (int, error) {
 		return 0, fmt.Errorf("shape is %v, want one number", a.shape)
 	}
 	answer := a.at(0)
-	if answer != math.Trunc(answer) || answer < NoAnswer || answer >= MatrixCandidates {
-		return 0, fmt.Errorf("%v is not a candidate from 0 to %d", answer, MatrixCandidates-1)
+	if answer != math.Trunc(answer) || answer < NoAnswer || answer >= float64(candidates) {
+		return 0, fmt.Errorf("%v is not a candidate from 0 to %d", answer, candidates-1)
 	}
 	return int(answer), nil
 }
@@ -102,35 +111,51 @@ func readArray(archive *zip.Reader, name string) (array, error) {
 	return parseNPY(contents.Bytes())
 }
 
-// WriteNPZ writes the problem as a deflated npz file with RAVEN's keys "image"
-// and, if there is an answer, "target". The panels must all have one size.
-func (p Problem) WriteNPZ(w io.Writer) error {
+// WriteNPZ writes a matrix or an analogy as a deflated npz file with the keys
+// "image" and, if there is an answer, "target". The panels must all have one size.
+func (p Problem) WriteNPZ(w io.Writer) error { return NPZ{}.Write(w, p) }
+
+// NPZ holds what sets one dataset's files apart from another's.
+type NPZ struct {
+	// CountLast declares the shape of "image" as (height, width, panels) without
+	// moving its bytes, as PGM and VAP do.
+	CountLast   bool
+	Annotations []Annotation
+}
+
+// Write is like [Problem.WriteNPZ], in this form.
+func (form NPZ) Write(w io.Writer, p Problem) error {
+	if p.Task != RPM && p.Task != Analogy {
+		return fmt.Errorf("%s has no npz form", tasks[p.Task].noun)
+	}
 	panels := p.Panels()
-	size := panels[0].Rect.Size()
+	size, err := commonSize(panels)
+	if err != nil {
+		return err
+	}
 	pixels := make([]byte, 0, len(panels)*size.X*size.Y)
-	for i, panel := range panels {
-		if panel.Rect.Size() != size {
-			return fmt.Errorf("panel %d has size %v, but panel 0 has %v", i, panel.Rect.Size(), size)
-		}
+	for _, panel := range panels {
 		for y := range size.Y {
 			pixels = append(pixels, row(panel, y)...)
 		}
 	}
-	archive := zip.NewWriter(w)
-	err := writeArray(archive, imageMember, array{'u', 1, []int{len(panels), size.Y, size.X}, pixels})
-	if err == nil && p.Answer != NoAnswer {
-		err = writeArray(archive, targetMember, array{'i', 8, nil, binary.LittleEndian.AppendUint64(nil, uint64(p.Answer))})
+	shape := []int{len(panels), size.Y, size.X}
+	if form.CountLast {
+		shape = []int{size.Y, size.X, len(panels)}
 	}
-	if err != nil {
-		return err
+	members := []Annotation{Flags("image", pixels, shape...)}
+	if p.Answer != NoAnswer {
+		members = append(members, Annotation{"target", array{'i', 8, nil, binary.LittleEndian.AppendUint64(nil, uint64(p.Answer))}})
+	}
+	archive := zip.NewWriter(w)
+	for _, member := range append(members, form.Annotations...) {
+		file, err := archive.Create(member.name + ".npy")
+		if err != nil {
+			return err
+		}
+		if err := member.writeTo(file); err != nil {
+			return err
+		}
 	}
 	return archive.Close()
-}
-
-func writeArray(archive *zip.Writer, name string, a array) error {
-	member, err := archive.Create(name)
-	if err != nil {
-		return err
-	}
-	return a.writeTo(member)
 }

@@ -25,7 +25,7 @@ func sample(answer int) Problem {
 	for pix := range slices.Chunk(counting(func(i int) uint8 { return uint8(i) }), 6) {
 		panels = append(panels, &image.Gray{Pix: pix, Stride: 3, Rect: image.Rect(0, 0, 3, 2)})
 	}
-	return newMatrix(panels, answer)
+	return RPM.problem(panels, answer)
 }
 
 type number interface {

@@ -1,5 +1,8 @@
 // Package puzzle holds visual reasoning problems as grey panels, and reads and
-// writes them: the npz files of RAVEN and PGM, and plain folders of pictures.
+// writes them: the files of RAVEN, PGM, VAP, G1-set and SVRT, and plain folders
+// of pictures.
+//
+// [Task.Read] loads one problem, and [Task.Walk] streams a dataset.
 package puzzle
 
 import (
@@ -11,10 +14,11 @@ import (
 	"slices"
 )
 
-// A Problem asks which of its candidates belongs with its context.
+// A Problem asks for one of its candidates.
 type Problem struct {
-	// Context holds the given panels in reading order: for a Raven's matrix,
-	// the first eight of a 3×3 grid.
+	// Task says what is asked. The zero Task is a Raven's matrix.
+	Task Task
+	// Context holds the given panels in reading order.
 	Context    []*image.Gray
 	Candidates []*image.Gray
 	// Answer is the index of the right candidate, or NoAnswer.
@@ -23,13 +27,6 @@ type Problem struct {
 
 // NoAnswer is the Answer of a problem that came without a label.
 const NoAnswer = -1
-
-// The panel counts of a Raven's matrix.
-const (
-	MatrixContext    = 8
-	MatrixCandidates = 8
-	matrixPanels     = MatrixContext + MatrixCandidates
-)
 
 // Readers refuse input beyond these limits before they allocate for it.
 const (
@@ -42,23 +39,58 @@ func (p Problem) Panels() []*image.Gray {
 	return slices.Concat(p.Context, p.Candidates)
 }
 
-// Read loads a Raven's matrix from an npz file, or from a folder of 16 PNG or
-// JPEG pictures whose names sort as the eight context panels and then the
-// eight candidates. An error is one line that names the file and the cause.
-func Read(path string) (Problem, error) {
+// Read loads a Raven's matrix, as [Task.Read] does for [RPM].
+func Read(path string) (Problem, error) { return RPM.Read(path) }
+
+// Read loads a problem of the task from a folder of PNG or JPEG pictures, whose
+// names sort as the context and then the candidates, or from one file: an npz
+// for RPM and Analogy, a strip of square figures for OddOneOut.
+//
+// An error is one line that names the file and the cause. A file of another
+// task is an error.
+func (t Task) Read(path string) (p Problem, err error) {
 	info, err := os.Stat(path)
-	if err != nil {
-		return Problem{}, fileError(path, err)
+	switch {
+	case err != nil:
+	case info.IsDir():
+		return t.readFolder(path)
+	case t == OddOneOut:
+		p, err = readStrip(path)
+	case t == SVRT:
+		err = fmt.Errorf("not a folder of pictures: want %s", t.layout())
+	default:
+		p, err = t.readNPZ(path)
 	}
-	if info.IsDir() {
-		return readFolder(path)
-	}
-	p, err := readNPZ(path)
 	return p, fileError(path, err)
 }
 
-func newMatrix(panels []*image.Gray, answer int) Problem {
-	return Problem{slices.Clip(panels[:MatrixContext]), panels[MatrixContext:], answer}
+// problem divides panels into context and candidates.
+func (t Task) problem(panels []*image.Gray, answer int) Problem {
+	context := tasks[t].context
+	return Problem{t, slices.Clip(panels[:context]), panels[context:], answer}
+}
+
+// A Drawable is a generator's description of one panel.
+type Drawable interface{ Image() *image.Gray }
+
+// Images draws each panel.
+func Images[Panel Drawable](panels []Panel) []*image.Gray {
+	drawn := make([]*image.Gray, len(panels))
+	for i, panel := range panels {
+		drawn[i] = panel.Image()
+	}
+	return drawn
+}
+
+// commonSize returns the size that all the panels have.
+func commonSize(panels []*image.Gray) (image.Point, error) {
+	size := panels[0].Rect.Size()
+	for i, panel := range panels {
+		if panel.Rect.Size() != size {
+			return size, fmt.Errorf("panel %d has size %v, but panel 0 has %v", i, panel.Rect.Size(), size)
+		}
+	}
+	return size, nil
 }
 
 // fileError names a file exactly once in err, which may be nil.

@@ -3,6 +3,8 @@ package raven
 import (
 	"math/rand/v2"
 	"slices"
+
+	"github.com/gestalt/gestalt/env/internal/chance"
 )
 
 // A target is an attribute of one component.
@@ -30,7 +32,7 @@ func (m *matrix) targets(rng *rand.Rand) []target {
 			}
 		}
 	}
-	shuffle(rng, targets)
+	chance.Shuffle(rng, targets)
 	return targets
 }
 
@@ -93,8 +95,4 @@ func appendCrossed(candidates, bases []draft, t target, donor *group) []draft {
 		candidates = append(candidates, d)
 	}
 	return candidates
-}
-
-func shuffle[T any](rng *rand.Rand, s []T) {
-	rng.Shuffle(len(s), func(i, j int) { s[i], s[j] = s[j], s[i] })
 }

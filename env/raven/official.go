@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gestalt/gestalt/env/internal/chance"
 	"github.com/gestalt/gestalt/env/puzzle"
 )
 
@@ -41,7 +42,7 @@ func (m *matrix) altered(rng *rand.Rand, d draft, t target) draft {
 func (m *matrix) ravenCandidates(rng *rand.Rand) []draft {
 	candidates, targets := []draft{m.answer()}, m.movableTargets(rng, m.answer())
 	for len(candidates) < officialCandidates {
-		candidates = m.appendDistinct(candidates, m.altered(rng, m.answer(), pick(rng, targets)))
+		candidates = m.appendDistinct(candidates, m.altered(rng, m.answer(), chance.Pick(rng, targets)))
 	}
 	return candidates
 }
@@ -52,7 +53,7 @@ func (m *matrix) fairCandidates(rng *rand.Rand) []draft {
 	var changed [officialCandidates][Position + 1]bool
 	for len(candidates) < officialCandidates {
 		parent, child := rng.IntN(len(candidates)), len(candidates)
-		t := pick(rng, m.movableTargets(rng, candidates[parent]))
+		t := chance.Pick(rng, m.movableTargets(rng, candidates[parent]))
 		if changed[parent][t.attribute] {
 			continue
 		}
@@ -109,10 +110,10 @@ func (m *matrix) appendRecounted(rng *rand.Rand, bases []draft, i int) []draft {
 			counts = append(counts, count)
 		}
 	}
-	shuffle(rng, counts)
+	chance.Shuffle(rng, counts)
 	candidates := bases
 	for round := 0; len(candidates) < officialCandidates; round++ {
-		count := pick(rng, counts)
+		count := chance.Pick(rng, counts)
 		if round < len(counts) {
 			count = counts[round]
 		}

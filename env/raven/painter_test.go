@@ -5,6 +5,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gestalt/gestalt/env/internal/chance"
 	"github.com/gestalt/gestalt/env/puzzle"
 )
 
@@ -58,7 +59,7 @@ func BenchmarkPainter(b *testing.B) {
 	for config := range NumConfigs {
 		panels = append(panels, samplePanels(config, 1000)...)
 	}
-	shuffle(newRand(), panels)
+	chance.Shuffle(newRand(), panels)
 	painter, dst := NewPainter(80), make([]float32, 80*80)
 	for _, panel := range panels {
 		painter.Ink(dst, panel)

@@ -8,7 +8,6 @@ package raven
 
 import (
 	"fmt"
-	"image"
 	"math/rand/v2"
 
 	"github.com/gestalt/gestalt/env/puzzle"
@@ -74,13 +73,5 @@ func (m *matrix) candidates(rng *rand.Rand, scheme Scheme) []draft {
 
 // Draw renders every panel at the official size.
 func (p Problem) Draw() puzzle.Problem {
-	return puzzle.Problem{Context: images(p.Context[:]), Candidates: images(p.Candidates), Answer: p.Answer}
-}
-
-func images(panels []Panel) []*image.Gray {
-	drawn := make([]*image.Gray, len(panels))
-	for i, panel := range panels {
-		drawn[i] = panel.Image()
-	}
-	return drawn
+	return puzzle.Problem{Context: puzzle.Images(p.Context[:]), Candidates: puzzle.Images(p.Candidates), Answer: p.Answer}
 }

@@ -1,6 +1,10 @@
 package raven
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+
+	"github.com/gestalt/gestalt/env/internal/chance"
+)
 
 // An Attribute is something about a component that a rule can govern.
 type Attribute uint8
@@ -81,12 +85,12 @@ func (c component) randomRules(rng *rand.Rand) Rules {
 // room for them.
 func (c component) randomRule(rng *rand.Rand, choices []Rule) Rule {
 	for {
-		rule := pick(rng, choices)
+		rule := chance.Pick(rng, choices)
 		switch rule.Relation {
 		case Progression:
-			rule.Step = pick(rng, []int{-2, -1, 1, 2})
+			rule.Step = chance.Pick(rng, []int{-2, -1, 1, 2})
 		case Arithmetic:
-			rule.Step = pick(rng, []int{-1, 1})
+			rule.Step = chance.Pick(rng, []int{-1, 1})
 		}
 		if c.permits(rule) {
 			return rule
@@ -114,8 +118,4 @@ func (r Rule) sum(a, b, sign int) int {
 		b++
 	}
 	return a + sign*b
-}
-
-func pick[T any](rng *rand.Rand, choices []T) T {
-	return choices[rng.IntN(len(choices))]
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/gestalt/gestalt/env/internal/chance"
 )
 
 // A trait is one observable fact: in which respect, and what value.
@@ -139,7 +141,7 @@ func TestVoteAmongCandidates(t *testing.T) {
 func TestContrastiveCandidatesAreEquallyPlausible(t *testing.T) {
 	// A naive Bayes classifier learns which values answers tend to have.
 	problems := generateAll(Contrastive, 3000)
-	shuffle(newRand(), problems)
+	chance.Shuffle(newRand(), problems)
 	train, test := problems[:len(problems)/2], problems[len(problems)/2:]
 	right, all := map[uint64]float64{}, map[uint64]float64{}
 	for _, p := range train {

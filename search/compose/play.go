@@ -85,7 +85,7 @@ func (e *evaluator) play(ctx context.Context, games []Game, settings Settings, r
 }
 
 // Best plays Config.Attempts games for each of n figures, and returns the n
-// that score highest, best first. It repeats a figure only if it found too few.
+// that score highest, best first. It repeats a silhouette only if it found too few.
 func (m *Model) Best(ctx context.Context, r Request, n int, rng *rand.Rand) ([]Game, error) {
 	games, err := m.Play(ctx, slices.Repeat([]Request{r}, n*m.Config.Attempts), m.Config.Search, rng)
 	if err != nil {
@@ -93,13 +93,17 @@ func (m *Model) Best(ctx context.Context, r Request, n int, rng *rand.Rand) ([]G
 	}
 	slices.SortStableFunc(games, func(a, b Game) int { return cmp.Compare(b.Score, a.Score) })
 	var distinct, repeats []Game
-	seen := map[env.Key]bool{}
 	for _, game := range games {
-		if key := game.Final.Key(); seen[key] {
+		if len(distinct) == n || slices.ContainsFunc(distinct, game.resembles) {
 			repeats = append(repeats, game)
 		} else {
-			seen[key], distinct = true, append(distinct, game)
+			distinct = append(distinct, game)
 		}
 	}
 	return append(distinct, repeats...)[:n], nil
+}
+
+// resembles reports that two figures have nearly one silhouette, however they are cut.
+func (g Game) resembles(other Game) bool {
+	return env.IoU(env.Normalize(g.Final), env.Normalize(other.Final)) >= 0.9
 }

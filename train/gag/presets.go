@@ -34,20 +34,20 @@ func newPolicy(start env.State, side, patch, width int) policy.Config {
 func tangramDefault() Config {
 	return Config{
 		Model: compose.Config{
-			Attempts: 8,
+			Attempts: 24,
 			Search:   compose.Settings{Simulations: 16, Considered: 8, Gumbel: 0.5, ValueScale: 0.1},
 			Reward: clip.Config{
-				Width: 64, Temperature: 0.1, Dropout: 0.2, Tower: "cnn",
-				CNN:  clip.CNNConfig{Side: 48, Channels: []int{16, 32, 64, 64, 128}, Strides: []int{2, 2, 2, 1, 2}},
+				Width: 128, Temperature: 0.2, Dropout: 0.4, Tower: "cnn",
+				CNN:  clip.CNNConfig{Side: 48, Channels: []int{16, 32, 64, 64}, Strides: []int{2, 2, 2, 1}},
 				ViT:  vit.Config{Side: 48, Channels: 1, Patch: 8, TransformerConfig: transformer(3, 64, 4, 128)},
 				Text: text.Config{TransformerConfig: transformer(0, 64, 4, 128)},
 			},
 			Policy: newPolicy(tangram.New(), 32, 8, 128),
 		},
-		Contrastive: ContrastiveConfig{Labels: 6, Jitter: 0.15, WordDropout: 0.3, Updates: updates(3000, 64, 3e-3, 0.1)},
-		Imitation:   updates(9000, 64, 2e-3, 0.05),
+		Contrastive: ContrastiveConfig{Labels: 10, Jitter: 0.24, WordDropout: 0.5, Updates: updates(5000, 64, 3e-3, 0.1)},
+		Imitation:   updates(12_000, 64, 2e-3, 0.05),
 		SelfPlay: SelfPlayConfig{
-			Rounds: 40, Games: 64, Replay: 512, Imitated: 0.5, Contrastive: 1, Validation: 64,
+			Rounds: 60, Games: 64, Replay: 512, Imitated: 0.5, Contrastive: 1, Validation: 64,
 			Search: compose.Settings{Simulations: 16, Considered: 8, Gumbel: 1, ValueScale: 0.1},
 			Policy: updates(24, 64, 3e-4, 0.05),
 			Reward: updates(6, 64, 1e-4, 0.1),
@@ -58,13 +58,13 @@ func tangramDefault() Config {
 // rectDefault gives each cell of the canvas one pixel, and has no jitter: position is what is judged.
 func rectDefault() Config {
 	c := tangramDefault()
-	c.Model.Reward.Dropout = 0
+	c.Model.Attempts = 8
+	c.Model.Reward.Width, c.Model.Reward.Temperature, c.Model.Reward.Dropout = 64, 0.1, 0
 	c.Model.Reward.CNN = clip.CNNConfig{Side: rect.CanvasSide, Channels: []int{16, 32, 32}, Strides: []int{1, 2, 2}}
 	c.Model.Reward.ViT.Side, c.Model.Reward.ViT.Patch = rect.CanvasSide, 4
 	c.Model.Reward.Text.Layers = 1 // a bag of words cannot tell width from height
 	c.Model.Policy = newPolicy(new(rect.State), rect.CanvasSide, 4, 64)
 	c.Contrastive = ContrastiveConfig{Labels: 1, Updates: updates(3000, 64, 2e-3, 0.05)}
-	c.Imitation.Steps = 12000
 	c.SelfPlay.Rounds, c.SelfPlay.Validation = 100, 100
 	return c
 }

@@ -15,9 +15,9 @@ import (
 type suite func(ctx context.Context, b tensor.Backend, model, data string) ([]eval.Figure, error)
 
 var suites = map[string]suite{
-	// composition suites
+	"tangram": eval.Tangram, "rect": eval.Rect,
 
-	// reasoning suites
+	"reasoning": eval.Reasoning,
 }
 
 type evalCommand struct {

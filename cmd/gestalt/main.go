@@ -22,11 +22,13 @@ Examples:
   gestalt solve RAVEN_8_test.npz`
 
 type flags struct {
-	// composition commands
+	Compose composeCommand `cmd:"" help:"Make a tangram that looks like some words."`
+	Pack    packCommand    `cmd:"" help:"Pack rectangles into a region."`
 
-	// reasoning commands
+	Solve solveCommand `cmd:"" help:"Choose the missing panel of visual puzzles."`
 
 	Eval evalCommand `cmd:"" help:"Measure models."`
+	Data dataCommand `cmd:"" help:"Make datasets."`
 
 	JSON bool `help:"Write one JSON object per line."`
 	device.Flags

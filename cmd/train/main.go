@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -14,6 +15,8 @@ import (
 	"github.com/gestalt/gestalt/internal/cli"
 	"github.com/gestalt/gestalt/internal/device"
 	"github.com/gestalt/gestalt/train"
+	"github.com/gestalt/gestalt/train/gag"
+	"github.com/gestalt/gestalt/train/reasoning"
 )
 
 const description = `Train a model.
@@ -24,9 +27,9 @@ Examples:
   train tangram --data kilogram --out runs/tangram --resume`
 
 var recipes = map[string]func(context.Context, train.Options) error{
-	// composition recipes
+	"clip": gag.Clip, "tangram": gag.Tangram, "rect": gag.Rect,
 
-	// reasoning recipes
+	"ucgs": reasoning.UCGS, "vqvae": reasoning.VQVAE,
 }
 
 type flags struct {
@@ -62,4 +65,11 @@ func (f *flags) Run(ctx context.Context) error {
 	return err
 }
 
-func main() { cli.Main("train", description, &flags{}) }
+func main() {
+	// The heap is nearly all tensors, which cost nothing to collect around. At the
+	// usual setting, the small garbage of each step would pile up to match them.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(25)
+	}
+	cli.Main("train", description, &flags{})
+}

@@ -35,11 +35,11 @@ class ViT(nn.Module):
         x = self.stem(images.permute(0, 3, 1, 2)).flatten(2).mT
         if self.class_token:
             x = torch.cat([self.get_parameter("class").expand(len(x), 1, WIDTH), x], 1)
-        return self.encoder(x + self.positions)
+        return self.encoder.forward(x + self.positions)
 
     def forward(self, images: Tensor) -> Tensor:
         x = self.encode(images)
-        return self.norm(x[:, 0] if self.class_token else x.mean(1))
+        return self.norm.forward(x[:, 0] if self.class_token else x.mean(1))
 
 
 class Text(nn.Module):
@@ -52,7 +52,7 @@ class Text(nn.Module):
         x, present = self.words(tokens.clamp(min=0)), (tokens >= 0)[..., None]
         if self.positions is not None:
             x = self.encoder(x + self.positions[: tokens.shape[1]], tokens < 0)
-        return self.norm((x * present).sum(1) / present.sum(1))
+        return self.norm.forward((x * present).sum(1) / present.sum(1))
 
 
 class CNN(nn.Module):

@@ -68,16 +68,18 @@ type Model struct {
 // New builds a model.
 func New(s nn.Scope, c Config) *Model {
 	width, code := c.Transformer.Width, c.Tokenizer.Quantizer
-	patches, concepts, decoder := s.In("patch_encoder"), s.In("concept_encoder"), s.In("patch_decoder")
+	// At the usual scale the context fades on its way through three stacks, and is never used.
+	strong := s.Amplified(1.7)
+	patches, concepts, decoder := strong.In("patch_encoder"), strong.In("concept_encoder"), s.In("patch_decoder")
 	return &Model{
 		Config: c,
 		VQVAE:  vqvae.New(s.In(TokenizerPath), c.Tokenizer),
 
-		slots:        patches.Param("slots", nn.Normal(1), c.Concepts, width),
+		slots:        patches.Param("slots", nn.Normal(0.1), c.Concepts, width),
 		patchesIn:    newPatchEmbedding(patches.In("embed"), c),
 		patchEncoder: newStack(patches, c),
 
-		panelPositions: nn.NewEmbedding(concepts.In("positions"), c.Positions, code.Width, 1),
+		panelPositions: nn.NewEmbedding(concepts.In("positions"), c.Positions, code.Width, 0.1),
 		contextIn:      nn.NewLinear(concepts.In("context"), width+code.Width, width),
 		query:          nn.NewLinear(concepts.In("query"), code.Width, width),
 		conceptEncoder: newStack(concepts, c),

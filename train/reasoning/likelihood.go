@@ -6,6 +6,7 @@ import (
 	"image"
 	"math/rand/v2"
 
+	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/eval"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/ucgs"
@@ -26,8 +27,10 @@ func (c likelihoodConfig) Validate() error {
 		nn.Within("positions", c.Model.Positions, matrixPanels, 256), nn.Section("tokenizer", c.Tokenizer), nn.Section("solver", c.Solver))
 }
 
-// picturedProblems is the height of the picture of generated answers.
-const picturedProblems = 7
+const (
+	problemsPerPart  = 4 // of a batch: a few hundred tokens
+	picturedProblems = 7 // the height of the picture of generated answers
+)
 
 func trainLikelihood(ctx context.Context, o train.Options) error {
 	c, err := train.Configure(o, likelihoodPresets)
@@ -52,7 +55,10 @@ func trainLikelihood(ctx context.Context, o train.Options) error {
 		s.Tape.Reset()
 		const last = matrixPanels - 1
 		hidden := append(s.Rand.Perm(last)[:c.Targets-1], last)
-		return s.Minimize("loss", model.Loss(s.Tape, tokens, matrixPanels, hidden), adam)
+		length := len(tokens) / c.Solver.Batch
+		return s.MinimizeInParts("loss", c.Solver.Batch, problemsPerPart, func(t *autograd.Tape, first, count int) *autograd.Var {
+			return model.Loss(t, tokens[first*length:][:count*length], matrixPanels, hidden)
+		}, adam)
 	})
 	solver := solve.NewLikelihood(model, o.Device())
 	keepMostAccurate(&stage, solver, d.validation(c.Solver.Validation))

@@ -22,7 +22,7 @@ var contrastivePresets = map[string]contrastiveConfig{
 	"default": {
 		AttributeWeight: 3, TraitWeight: 30,
 		Model:  contrastive.Config{Side: 80, Channels: 16, Embedding: 256, Concepts: 12, ConceptWidth: 9, RuleWidth: 96, RuleBlocks: 1},
-		Solver: schedule{Steps: 16000, Batch: 16, ValidateEvery: 4000, Validation: 1400, Adam: annealed(2e-3)},
+		Solver: schedule{Steps: 24_000, Batch: 16, ValidateEvery: 4000, Validation: 1400, Adam: annealed(2e-3)},
 	},
 	// The paper has no such model. This is one for the hardware that its own needs.
 	"paper": {
@@ -44,7 +44,7 @@ var vqvaePresets = map[string]vqvaeConfig{
 	},
 	"default": {
 		vqvae.Config{Side: 80, Channels: 1, Halvings: 4, Width: 32, Hidden: 16, Quantizer: codebook(512, 16)},
-		schedule{Steps: 6000, Batch: 16, ValidateEvery: 2000, Validation: 350, Adam: annealed(3e-3)},
+		schedule{Steps: 8000, Batch: 16, ValidateEvery: 2000, Validation: 350, Adam: annealed(2e-3)},
 	},
 	"paper": {
 		paperTokenizer(),
@@ -62,12 +62,12 @@ var likelihoodPresets = map[string]likelihoodConfig{
 	"tiny": withTokenizer("tiny", likelihoodConfig{
 		Targets: 2,
 		Model:   ucgs.Config{Concepts: 4, Positions: 16, Transformer: nn.TransformerConfig{Layers: 1, Width: 32, Heads: 2, Hidden: 64}},
-		Solver:  schedule{Steps: 250, Batch: 16, Validation: 140, Adam: annealed(4e-3)},
+		Solver:  schedule{Steps: 200, Batch: 16, Validation: 140, Adam: annealed(2e-3)},
 	}),
 	"default": withTokenizer("default", likelihoodConfig{
 		Targets: 3,
 		Model:   ucgs.Config{Concepts: 8, Positions: 16, Transformer: nn.TransformerConfig{Layers: 2, Width: 64, Heads: 4, Hidden: 256}},
-		Solver:  schedule{Steps: 5000, Batch: 16, ValidateEvery: 1250, Validation: 700, Adam: annealed(2e-3)},
+		Solver:  schedule{Steps: 7000, Batch: 16, ValidateEvery: 1750, Validation: 700, Adam: annealed(1.5e-3)},
 	}),
 	"paper": withTokenizer("paper", likelihoodConfig{
 		Targets: matrixPanels,

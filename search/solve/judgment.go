@@ -19,10 +19,14 @@ type Judgment struct {
 // RPM solves Raven's progressive matrices in one call of the estimator: for
 // each, it picks the candidate that is most predictable at the position after
 // the context. It never looks at a problem's Answer, and breaks ties by the
-// candidates' pixels, not their order. A NaN score is an error.
+// candidates' pixels, not their order. A problem of another task is an error, and
+// so is a NaN score.
 func RPM(estimator Estimator, problems []puzzle.Problem) ([]Judgment, error) {
 	queries := make([]Query, len(problems))
 	for i, p := range problems {
+		if err := p.Task.Require(puzzle.RPM); err != nil {
+			return nil, fmt.Errorf("problem %d %w", i, err)
+		}
 		if len(p.Candidates) == 0 {
 			panic(fmt.Sprintf("solve.RPM: problem %d has no candidates", i))
 		}

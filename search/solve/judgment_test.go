@@ -63,9 +63,12 @@ func TestRPMReportsErrors(t *testing.T) {
 	root := scorer(func(previous, candidate float64) float64 { return math.Sqrt(candidate - previous) })
 	short := problem(9)
 	short.Context = short.Context[:5]
+	episode := problem(9, 10) // has a matrix's eight panels of context
+	episode.Task = puzzle.SVRT
 	for want, p := range map[string]puzzle.Problem{
-		"the model scored candidate 1 of problem 0 as NaN": problem(9, 3),
-		"position 8 should be the missing one":             short,
+		"problem 0 is an SVRT episode (task svrt), not a Raven's matrix (task rpm)": episode,
+		"the model scored candidate 1 of problem 0 as NaN":                          problem(9, 3),
+		"position 8 should be the missing one":                                      short,
 	} {
 		if _, err := RPM(root, []puzzle.Problem{p}); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)

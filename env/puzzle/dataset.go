@@ -6,9 +6,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 )
 
-// A Split is the part of a dataset that a file's name assigns it to.
+// A Split is the part of a dataset that a file's path, below the dataset's
+// folder, assigns it to.
 type Split string
 
 // The splits, spelt as in file names.
@@ -56,7 +58,7 @@ func (t Task) Walk(root string) iter.Seq2[Entry, error] {
 				yield(Entry{}, err)
 				return
 			}
-			for entry, err := range t.entriesIn(dir) {
+			for entry, err := range t.entriesIn(root, dir) {
 				if found = true; !yield(entry, err) || err != nil {
 					return
 				}
@@ -68,7 +70,7 @@ func (t Task) Walk(root string) iter.Seq2[Entry, error] {
 	}
 }
 
-func (t Task) entriesIn(dir string) iter.Seq2[Entry, error] {
+func (t Task) entriesIn(root, dir string) iter.Seq2[Entry, error] {
 	switch t {
 	case OddOneOut:
 		return inTurn(strips(dir))
@@ -77,12 +79,14 @@ func (t Task) entriesIn(dir string) iter.Seq2[Entry, error] {
 	}
 	return func(yield func(Entry, error) bool) {
 		config := folderName(dir)
+		inside, _ := filepath.Rel(root, dir) // cannot fail: dir was joined to root
 		for entry, err := range visibleEntries(dir) {
 			if err != nil {
 				yield(Entry{}, err)
 			} else if hasExtension(entry.Name(), ".npz") && !leadsToFolder(dir, entry) {
 				path := filepath.Join(dir, entry.Name())
-				if !yield(Entry{File{path, config, splitOf(entry.Name())}, func() (Problem, error) { return t.Read(path) }}, nil) {
+				file := File{path, config, splitOf(filepath.Join(inside, entry.Name()))}
+				if !yield(Entry{file, func() (Problem, error) { return t.Read(path) }}, nil) {
 					return
 				}
 			}
@@ -117,11 +121,19 @@ func List(dir string) (files []File, err error) {
 	return files, nil
 }
 
-// splitOf reads names such as RAVEN_7_val.npz and PGM_neutral_train_12.npz.
-func splitOf(name string) Split {
-	words := strings.Split(strings.ToLower(strings.TrimSuffix(name, filepath.Ext(name))), "_")
-	for _, split := range []Split{Train, Validation, Test} {
-		if slices.Contains(words, string(split)) {
+// splitWords are the words that name a split.
+var splitWords = map[string]Split{
+	"train": Train, "training": Train,
+	"val": Validation, "valid": Validation, "validation": Validation,
+	"test": Test, "testing": Test,
+}
+
+// splitOf reads paths such as RAVEN_7_val.npz, PGM_neutral_train_12.npz and
+// test/center_single/7.npz. The last word that names a split decides.
+func splitOf(path string) Split {
+	words := strings.FieldsFunc(strings.ToLower(path), func(r rune) bool { return !unicode.IsLetter(r) })
+	for _, word := range slices.Backward(words) {
+		if split, ok := splitWords[word]; ok {
 			return split
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	_ "image/png"  // registers the format
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 )
 
 func (t Task) readFolder(dir string) (Problem, error) {
@@ -19,7 +21,21 @@ func (t Task) readFolder(dir string) (Problem, error) {
 	if !t.holds(len(paths)) {
 		return Problem{}, fmt.Errorf("%s: found %d PNG or JPEG panels, want %s", dir, len(paths), t.layout())
 	}
-	return t.readPictures(paths, NoAnswer)
+	return t.readPictures(contextFirst(paths), NoAnswer)
+}
+
+// contextFirst moves pictures with "context" in their names to the front, since
+// "answer", "candidate" and "choice" would all sort before them.
+func contextFirst(paths []string) []string {
+	var context, others []string
+	for _, path := range paths {
+		if strings.Contains(strings.ToLower(filepath.Base(path)), "context") {
+			context = append(context, path)
+		} else {
+			others = append(others, path)
+		}
+	}
+	return append(context, others...)
 }
 
 func (t Task) readPictures(paths []string, answer int) (_ Problem, err error) {

@@ -39,6 +39,14 @@ func TestReadFolder(t *testing.T) {
 	wantProblem(t, sampleFolder(t), sample(NoAnswer))
 }
 
+func TestReadFolderPutsContextFirst(t *testing.T) {
+	dir := t.TempDir()
+	for i, panel := range sample(NoAnswer).Panels() {
+		save(t, dir, fmt.Sprintf("%s_%d.png", []string{"Context", "candidate"}[i/8], i%8), pngFile(t, panel))
+	}
+	wantProblem(t, dir, sample(NoAnswer))
+}
+
 func TestReadPictureFormats(t *testing.T) {
 	bounds := image.Rect(0, 0, 8, 8)
 	filled := func(picture draw.Image, c color.Color) image.Image {
@@ -87,6 +95,8 @@ func TestList(t *testing.T) {
 		{save(t, dir, "a/RAVEN_10_train.npz", nil), "a", Train},
 		{save(t, dir, "b/neutral/mine.NPZ", nil), "neutral", NoSplit},
 		{save(t, dir, "b/neutral/PGM_neutral_val_1.npz", nil), "neutral", Validation},
+		{save(t, dir, "test/c/1.npz", nil), "c", Test},
+		{save(t, dir, "test/c/validation-2.npz", nil), "c", Validation},
 	}
 	save(t, dir, "a/RAVEN_9_test.xml", nil)
 	must(t, os.Symlink(dir, filepath.Join(dir, "loop")))

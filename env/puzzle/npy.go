@@ -126,34 +126,32 @@ func (a array) at(i int) float64 {
 	return math.Float64frombits(bits)
 }
 
-// greys returns the elements as grey levels. Floats that never exceed 1 are
-// taken as fractions of white.
+// greys returns the elements as grey levels.
 func (a array) greys() ([]uint8, error) {
-	if a.kind == 'u' && a.width == 1 {
+	white := a.white()
+	if a.kind == 'u' && a.width == 1 && white == 255 {
 		return a.data, nil
-	}
-	scale := 1.0
-	if a.kind == 'f' && !a.exceeds(1) {
-		scale = 255
 	}
 	greys := make([]uint8, a.len())
 	for i := range greys {
-		v := a.at(i)
-		if !(v >= 0 && v <= 255) {
-			return nil, fmt.Errorf("pixel value %v is outside 0 to 255", v)
+		grey := math.Round(a.at(i) * 255 / white)
+		if !(grey >= 0 && grey <= 255) {
+			return nil, fmt.Errorf("pixel value %v is outside 0 to %v", a.at(i), white)
 		}
-		greys[i] = uint8(v*scale + 0.5)
+		greys[i] = uint8(grey)
 	}
 	return greys, nil
 }
 
-func (a array) exceeds(limit float64) bool {
+// white is 255, or 1 for an array that would otherwise be all black: a mask, or
+// fractions, which rounding may have pushed a little past 1.
+func (a array) white() float64 {
 	for i := range a.len() {
-		if a.at(i) > limit {
-			return true
+		if a.at(i) >= 2 {
+			return 255
 		}
 	}
-	return false
+	return 1
 }
 
 // writeTo writes the array as an npy file.

@@ -47,29 +47,44 @@ func readPanels(archive *zip.Reader, want Task) (Task, []*image.Gray, error) {
 	if err != nil {
 		return want, nil, err
 	}
-	if shape := a.shape; len(shape) == 3 && a.len() > 0 {
+	if len(a.shape) == 3 && a.len() > 0 {
 		// PGM declares (160, 160, 16) but lays its bytes out as (16, 160, 160), and VAP likewise.
-		for _, shape := range [][]int{shape, {shape[2], shape[0], shape[1]}} {
+		for _, shape := range [][]int{a.shape, {a.shape[2], a.shape[0], a.shape[1]}} {
 			for _, task := range []Task{RPM, Analogy} {
 				if task.holds(shape[0]) {
-					panels, err := a.panels(shape[1], shape[2])
+					panels, err := a.panels(shape[0], shape[1], shape[2])
 					return task, panels, err
 				}
 			}
 		}
 	}
-	return want, nil, fmt.Errorf("shape is %v, want %d grey panels", a.shape, tasks[want].context+tasks[want].most)
+	return want, nil, fmt.Errorf("shape is %v, want %d grey panels as (panels, height, width)", a.shape, tasks[want].context+tasks[want].most)
 }
 
-func (a array) panels(height, width int) (panels []*image.Gray, err error) {
+func (a array) panels(count, height, width int) (panels []*image.Gray, err error) {
 	greys, err := a.greys()
 	if err != nil {
 		return nil, err
+	}
+	if a.shape[0] != count && interleaved(greys, count) {
+		return nil, fmt.Errorf("shape is %v, with the panels interleaved; save image.transpose(2, 0, 1)", a.shape)
 	}
 	for pix := range slices.Chunk(greys, height*width) {
 		panels = append(panels, &image.Gray{Pix: pix, Stride: width, Rect: image.Rect(0, 0, width, height)})
 	}
 	return panels, nil
+}
+
+// interleaved tells an array whose last axis really counts its panels from one
+// that only says so, as PGM's do. Neighbouring pixels are alike, and in the
+// first kind they lie count bytes apart.
+func interleaved(greys []uint8, count int) bool {
+	var near, far int
+	for i := count; i < len(greys); i++ {
+		step, leap := int(greys[i])-int(greys[i-1]), int(greys[i])-int(greys[i-count])
+		near, far = near+step*step, far+leap*leap
+	}
+	return float64(far) < 0.9*float64(near) // the margin lets noise, which has no neighbours, pass
 }
 
 func readAnswer(archive *zip.Reader, candidates int) (int, error) {

@@ -104,12 +104,26 @@ func TestReadNPZVariants(t *testing.T) {
 		"big-endian": npyFile(">i4", "False", "16, 2, 3", counting(func(i int) int32 { return int32(i) })),
 		"float16":    npyFile("<f2", "False", "16, 2, 3", counting(half)),
 		"fractions":  npyFile("<f4", "False", "16, 2, 3", counting(func(i int) float32 { return float32(i) / 255 })),
+		"rounded":    npyFile("<f4", "False", "16, 2, 3", counting(func(i int) float32 { return float32(i) - 1e-4 })),
 		"float64":    npyFile("<f8", "False", "16, 2, 3", counting(func(i int) float64 { return float64(i) })),
 		"Fortran":    npyFile("|u1", "True", "16, 2, 3", counting(func(i int) uint8 { return uint8(i%16*6 + i/16%2*3 + i/32) })),
 	} {
 		t.Run(name, func(t *testing.T) {
 			wantProblem(t, save(t, t.TempDir(), "p.npz", npzFile(t, image, npyFile("<i8", "False", "", []int64{5}))), sample(5))
 		})
+	}
+}
+
+func TestReadNPZWithOneForWhite(t *testing.T) {
+	for name, image := range map[string][]byte{
+		"mask":      npyFile("|u1", "False", "16, 2, 3", counting(func(i int) uint8 { return uint8(i % 2) })),
+		"overshoot": npyFile("<f4", "False", "16, 2, 3", counting(func(i int) float32 { return float32(i%2) * 1.000001 })),
+	} {
+		got, err := Read(save(t, t.TempDir(), "p.npz", npzFile(t, image, nil)))
+		must(t, err)
+		if want := []uint8{0, 255, 0, 255, 0, 255}; !slices.Equal(got.Context[0].Pix, want) {
+			t.Errorf("%s: got %v, want %v", name, got.Context[0].Pix, want)
+		}
 	}
 }
 
@@ -133,7 +147,9 @@ func TestReadNPZErrors(t *testing.T) {
 		"96 bytes, found 95":     npzFile(t, good[:len(good)-1], nil),
 		"integers or floats":     npzFile(t, npyFile("|S1", "False", "96,", zeros), nil),
 		"want 16 grey panels":    npzFile(t, npyFile("|u1", "False", "8, 4, 3", zeros), nil),
-		"-1 is outside 0 to 255": npzFile(t, npyFile("<i4", "False", "16, 2, 3", counting(func(int) int32 { return -1 })), nil),
+		"-1 is outside 0 to 255": npzFile(t, npyFile("<i4", "False", "16, 2, 3", counting(func(i int) int32 { return int32(i - 1) })), nil),
+		"1.5 is outside 0 to 1":  npzFile(t, npyFile("<f4", "False", "16, 2, 3", counting(func(int) float32 { return 1.5 })), nil),
+		"panels interleaved":     npzFile(t, npyFile("|u1", "False", "2, 3, 16", counting(func(i int) uint8 { return uint8(i%16*6 + i/16) })), nil),
 		"8 is not a candidate":   npzFile(t, good, npyFile("<i8", "False", "", []int64{8})),
 		"want one number":        npzFile(t, good, good),
 	} {

@@ -43,8 +43,9 @@ func (p Problem) Panels() []*image.Gray {
 func Read(path string) (Problem, error) { return RPM.Read(path) }
 
 // Read loads a problem of the task from a folder of PNG or JPEG pictures, whose
-// names sort as the context and then the candidates, or from one file: an npz
-// for RPM and Analogy, a strip of square figures for OddOneOut.
+// names sort as the context and then the candidates (any with the word "context"
+// come first), or from one file: an npz for RPM and Analogy, a strip of square
+// figures for OddOneOut.
 //
 // An error is one line that names the file and the cause. A file of another
 // task is an error.

@@ -8,6 +8,8 @@ import (
 	"image/png"
 	"io"
 	"math/rand/v2"
+	"path/filepath"
+	"strings"
 
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/internal/atomicfile"
@@ -62,6 +64,10 @@ func (c *solveCommand) Run(ctx context.Context, f *flags) error {
 }
 
 func (c *solveCommand) draw(estimator solve.Estimator) error {
+	// Taken for a switch, as in "--generate a.npz b.npz", the flag would overwrite a puzzle.
+	if !strings.EqualFold(filepath.Ext(c.Generate), ".png") {
+		return fmt.Errorf("--generate %s: the picture's name must end in .png", c.Generate)
+	}
 	generator, ok := estimator.(solve.Generator)
 	if !ok {
 		return fmt.Errorf("--generate: %s only chooses among candidates; give --model one from \"train ucgs --method likelihood\"",

@@ -77,6 +77,7 @@ func TestSolveExplainsWhatItCannotDo(t *testing.T) {
 	requireRefusal(t, "cut.npz: ", "solve", "--model", "cut.npz", "a.npz")
 	requireRefusal(t, "--task odd is not supported", "solve", "--task", "odd", "a.npz")
 	requireRefusal(t, "the embedded solver only chooses", "solve", "--generate", "out.png", "a.npz")
+	requireRefusal(t, "must end in .png", "solve", "--model", "ucgs.safetensors", "--generate", "a.npz", "panels")
 	requireRefusal(t, "there are 2 files", "solve", "--generate", "out.png", "--model", "ucgs.safetensors", "a.npz", "panels")
 	requireRefusal(t, "a.npz: has no answer", "eval", "reasoning", "--data", ".")
 }

@@ -29,7 +29,7 @@ type data struct {
 	heldOut        []puzzle.File
 	validationSeed uint64
 
-	// The latest batch. Files leave symbols empty.
+	// The latest batch. Files leave its symbols blank.
 	pixels  []float32
 	symbols []raven.Panel
 }
@@ -59,6 +59,12 @@ func openData(o train.Options, side int) (*data, error) {
 	d.files = eval.StoredMatrices("training", training)
 	// Shuffled, so that the first few come from every configuration.
 	o.Rand("validation", 1).Shuffle(len(d.heldOut), func(i, j int) { d.heldOut[i], d.heldOut[j] = d.heldOut[j], d.heldOut[i] })
+	// Files of the wrong kind should fail now, not once the run has claimed its folder or spent an hour.
+	for _, set := range []eval.Matrices{d.files, d.validation(1)} {
+		if _, err := set.Load(0); err != nil {
+			return nil, err
+		}
+	}
 	return d, nil
 }
 

@@ -164,3 +164,15 @@ func TestThePaperPresetIsTheLikelihoodMethod(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestBadDataFailsBeforeTheRunStarts(t *testing.T) {
+	o := quick(t, NoAttributes, quickSolver)
+	o.Data = t.TempDir()
+	if err := os.WriteFile(filepath.Join(o.Data, "0.npz"), nil, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	err := UCGS(t.Context(), o)
+	if left, _ := os.ReadDir(o.Out); len(left) > 0 || !strings.Contains(fmt.Sprint(err), "0.npz: not an npz file") {
+		t.Errorf("got %v, and the run folder holds %v", err, left)
+	}
+}

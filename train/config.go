@@ -6,14 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/gestalt/gestalt/internal/textfile"
 	"github.com/gestalt/gestalt/nn"
 )
 
@@ -27,13 +25,11 @@ func Configure[C nn.Config](o Options, presets map[string]C) (C, error) {
 	if o.ConfigFile == "" {
 		return config, config.Validate()
 	}
-	text, err := os.ReadFile(o.ConfigFile)
+	text, err := textfile.Read(o.ConfigFile)
 	if err != nil {
 		return config, err
 	}
-	if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text); err == nil {
-		err = explain(toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config))
-	}
+	err = explain(toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config))
 	if err == nil {
 		err = config.Validate()
 	}

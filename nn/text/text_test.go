@@ -57,7 +57,7 @@ func TestReadPrompts(t *testing.T) {
 		"\ufeffa swan\r\n\r\n  \n Café ":      "[a swan Café] <nil>",
 		"\xff\xfeo\x00x\x00\r\x00\n\x00":      "[ox] <nil>",
 		"\r\n":                                "[] " + path + ": holds no prompt",
-		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR": "[] " + path + ": not a text file",
+		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR": "[] " + path + ": not a text file in UTF-8",
 	} {
 		if err := os.WriteFile(path, []byte(content), 0o666); err != nil {
 			t.Fatal(err)

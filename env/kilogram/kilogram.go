@@ -4,10 +4,7 @@
 package kilogram
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gestalt/gestalt/env/tangram"
+	"github.com/gestalt/gestalt/internal/textfile"
 )
 
 // Example is a figure with its labels.
@@ -50,7 +48,7 @@ var duplicates = []string{"page6-51", "page6-66", "page4-170"}
 // dataset/full.json or, as in older versions, data/full.json.
 func Load(dir string) (*Dataset, error) {
 	if _, err := os.Stat(dir); err != nil {
-		return nil, named(dir, err)
+		return nil, err
 	}
 	labelPath, err := locate(dir, "dataset/full.json", "data/full.json")
 	if err != nil {
@@ -125,22 +123,13 @@ func locate(dir string, paths ...string) (string, error) {
 }
 
 // readFile parses a text file, and names it in any error.
-func readFile[T Drawing | map[string]annotations | map[string][]string](path string, parse func([]byte) (T, error)) (T, error) {
-	var value T
-	data, err := os.ReadFile(path)
-	if err == nil {
-		value, err = parse(bytes.TrimPrefix(data, []byte("\ufeff")))
-	}
+func readFile[T Drawing | map[string]annotations | map[string][]string](path string, parse func([]byte) (T, error)) (value T, err error) {
+	text, err := textfile.Read(path)
 	if err != nil {
-		return value, named(path, err)
+		return value, err
+	}
+	if value, err = parse(text); err != nil {
+		return value, fmt.Errorf("%s: %w", path, err)
 	}
 	return value, nil
-}
-
-// named puts a path before an error, once.
-func named(path string, err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
-	return fmt.Errorf("%s: %w", path, err)
 }

@@ -23,7 +23,9 @@ const square = `<svg xmlns="http://www.w3.org/2000/svg">
 <polygon id="4" points="0,0 2,0 1,1" transform="rotate(90 2 2)"/>
 <polygon id="3" points="1,3 2,2 3,3 1,3"/>
 <polygon id="2" points="0,2 1,1 2,2 1,3" transform="translate(2)"/>
-<polygon id="1" points="0,4 1,3 3,3 2,4"/>
+<polygon id="1" points="4,4 4,3 6,3 6,4" transform="skewX(-45)"/>
+<defs><clipPath><polygon points="0,0 9,0 0,9"/><path/></clipPath></defs>
+<rect width="100%" height="100%" fill="none"/><style>polygon{fill:red}</style>
 </svg>`
 
 const (
@@ -91,7 +93,17 @@ func TestBadFilesAreNamed(t *testing.T) {
 		{svgPath, "<svg/>", "0 polygons"},
 		{svgPath, strings.Replace(square, "0,0 4,0", "0,0 4", 1), "not pairs of numbers"},
 		{svgPath, strings.Replace(square, "0,0 4,0", "0,0 NaN,0", 1), "area of NaN"},
-		{svgPath, strings.Replace(square, "scale", "skewX", 1), "skewX"},
+		{svgPath, "<html>" + square + "</html>", "not an SVG file"},
+		{svgPath, strings.Replace(square, "scale", "spin", 1), `transform "spin(-2)"`},
+		{svgPath, strings.Replace(square, "scale(-2)", "scale(-2", 1), `transform "scale(-2"`},
+		{svgPath, strings.Replace(square, `transform="translate(2)"`, `style="transform: translate(2px)"`, 1), `style "transform:"`},
+		{svgPath, strings.Replace(square, "<g ", `<style>g{rotate:9deg}</style><g `, 1), `style "rotate:"`},
+		{svgPath, strings.Replace(square, "<g ", `<g display="none" `, 1), `style "display:none"`},
+		{svgPath, strings.Replace(square, "<g ", `<g transform-origin="2 2" `, 1), "transform-origin"},
+		{svgPath, strings.Replace(square, "<g ", `<svg x="9"/><g `, 1), "one <svg> inside another"},
+		{svgPath, strings.Replace(square, "<g ", `<path d="M0 0H9V9Z"/><g `, 1), "cannot read a <path>"},
+		{svgPath, strings.Replace(square, "0,0 4,0 2,2", "0,0 40,0 2,2", 1), "out of proportion"},
+		{svgPath, strings.Replace(square, "4,4 4,3 6,3 6,4", "4,4 4,3 8,3 4.5,3.4", 1), "polygon 7 is not convex"},
 	} {
 		_, err := Load(folder(t, map[string]string{c.path: c.text}))
 		if got := fmt.Sprint(err); !strings.Contains(got, filepath.Base(c.path)) || !strings.Contains(got, c.cause) || strings.Contains(got, "\n") {

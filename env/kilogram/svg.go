@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -25,7 +24,8 @@ type Drawing struct {
 }
 
 // ReadSVG reads a file of seven polygon elements, applying their transforms and
-// those of the groups around them.
+// those of the groups around them. It refuses a file that draws other shapes, or
+// that moves or hides them in other ways.
 func ReadSVG(path string) (Drawing, error) { return readFile(path, parseSVG) }
 
 func parseSVG(data []byte) (Drawing, error) {
@@ -33,6 +33,8 @@ func parseSVG(data []byte) (Drawing, error) {
 	var polygons [][]env.Point
 	transforms := []affine{identity} // one for each open element
 	decoder, isSVG := xml.NewDecoder(bytes.NewReader(data)), false
+	// The text is UTF-8 by now, whatever it declares.
+	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
 	for {
 		token, err := decoder.Token()
 		if err == io.EOF {
@@ -44,7 +46,17 @@ func parseSVG(data []byte) (Drawing, error) {
 		case xml.EndElement:
 			transforms = transforms[:len(transforms)-1]
 		case xml.StartElement:
-			isSVG = isSVG || element.Name.Local == "svg"
+			if isSVG && element.Name.Local == "svg" {
+				return Drawing{}, errors.New("cannot read one <svg> inside another")
+			}
+			if isSVG = isSVG || element.Name.Local == "svg"; !isSVG {
+				return Drawing{}, errNotSVG
+			}
+			if skipped, err := screen(decoder, element); err != nil {
+				return Drawing{}, err
+			} else if skipped {
+				continue
+			}
 			transform, err := transforms[len(transforms)-1].within(attribute(element, "transform"))
 			if err != nil {
 				return Drawing{}, err
@@ -61,11 +73,45 @@ func parseSVG(data []byte) (Drawing, error) {
 		}
 	}
 	if !isSVG {
-		return Drawing{}, errors.New("not an SVG file")
+		return Drawing{}, errNotSVG
 	}
 	var err error
 	drawing.Figure, err = tangram.Identify(polygons)
 	return drawing, err
+}
+
+var (
+	errNotSVG = errors.New("not an SVG file")
+	// placingStyle matches CSS that would move or hide a piece.
+	placingStyle = regexp.MustCompile(`(?:^|[\s;{])((?:transform|translate|rotate|scale)\s*:|display\s*:\s*none|visibility\s*:\s*hidden)`)
+)
+
+// screen skips an element that has no part in the figure, and refuses one whose part we would miss.
+func screen(decoder *xml.Decoder, element xml.StartElement) (skipped bool, err error) {
+	name, style := element.Name.Local, attribute(element, "style")
+	switch name {
+	case "defs", "symbol", "clipPath", "mask", "marker", "pattern", "metadata", "text":
+		return true, decoder.Skip()
+	case "rect", "path", "polyline", "line", "circle", "ellipse", "use", "image":
+		if name == "rect" && attribute(element, "width") == "100%" { // a background
+			return true, decoder.Skip()
+		}
+		return false, fmt.Errorf("cannot read a <%s>: each piece must be a <polygon>", name)
+	case "style":
+		if err := decoder.DecodeElement(&style, &element); err != nil {
+			return false, err
+		}
+	}
+	for _, property := range []string{"display", "visibility"} {
+		style += ";" + property + ":" + attribute(element, property)
+	}
+	if match := placingStyle.FindStringSubmatch(style); match != nil {
+		return false, fmt.Errorf("cannot apply the style %q", match[1])
+	}
+	if attribute(element, "transform-origin") != "" {
+		return false, errors.New("cannot apply a transform-origin")
+	}
+	return name == "style", nil
 }
 
 func attribute(element xml.StartElement, name string) string {
@@ -102,44 +148,4 @@ func parseNumbers(text string) ([]float64, error) {
 		numbers = append(numbers, n)
 	}
 	return numbers, nil
-}
-
-// affine is SVG's matrix(a b c d e f).
-type affine [6]float64
-
-var (
-	identity      = affine{1, 0, 0, 1, 0, 0}
-	transformCall = regexp.MustCompile(`(\w+)\s*\(([^)]*)\)`)
-)
-
-func (m affine) apply(x, y float64) env.Point {
-	return env.Point{X: m[0]*x + m[2]*y + m[4], Y: m[1]*x + m[3]*y + m[5]}
-}
-
-// after returns the transform that applies n and then m.
-func (m affine) after(n affine) affine {
-	shift := m.apply(n[4], n[5])
-	return affine{m[0]*n[0] + m[2]*n[1], m[1]*n[0] + m[3]*n[1], m[0]*n[2] + m[2]*n[3], m[1]*n[2] + m[3]*n[3], shift.X, shift.Y}
-}
-
-// within returns the transform inside an element that has this transform attribute.
-func (m affine) within(list string) (affine, error) {
-	for _, call := range transformCall.FindAllStringSubmatch(list, -1) {
-		v, _ := parseNumbers(call[2]) // bad numbers leave none, which no case takes
-		switch name, n := call[1], len(v); {
-		case name == "matrix" && n == 6:
-			m = m.after(affine(v))
-		case name == "translate" && (n == 1 || n == 2):
-			m = m.after(affine{1, 0, 0, 1, v[0], append(v, 0)[1]})
-		case name == "scale" && (n == 1 || n == 2):
-			m = m.after(affine{v[0], 0, 0, v[n-1], 0, 0})
-		case name == "rotate" && (n == 1 || n == 3):
-			v = append(v, 0, 0)
-			sin, cos := math.Sincos(v[0] * math.Pi / 180)
-			m = m.after(affine{cos, sin, -sin, cos, v[1], v[2]}).after(affine{1, 0, 0, 1, -v[1], -v[2]})
-		default:
-			return m, fmt.Errorf("cannot apply the transform %.60q", call[0])
-		}
-	}
-	return m, nil
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 
@@ -42,6 +43,12 @@ type identity struct {
 func claim(o Options, r Recipe) (release func() error, err error) {
 	if o.Out == "" {
 		return nil, errors.New("no run folder was given")
+	}
+	if o.Seed > math.MaxInt64 { // run.toml could not hold it
+		return nil, fmt.Errorf("the seed is %d, want at most %d", o.Seed, int64(math.MaxInt64))
+	}
+	if o.CheckpointEvery < 0 {
+		return nil, fmt.Errorf("the time between checkpoints is %v, want 0 or more", o.CheckpointEvery)
 	}
 	if err := os.MkdirAll(o.Out, 0o777); err != nil {
 		return nil, err

@@ -1,6 +1,9 @@
 package train_test
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,6 +18,8 @@ func TestAFolderServesOnlyItsOwnRun(t *testing.T) {
 	for want, change := range map[string]func(*train.Options, *train.Recipe){
 		"already holds a run":                func(o *train.Options, _ *train.Recipe) { o.Resume = false },
 		"no run folder":                      func(o *train.Options, _ *train.Recipe) { o.Out = "" },
+		"the seed is 9223372036854775808":    func(o *train.Options, _ *train.Recipe) { o.Seed = 1 << 63 },
+		"between checkpoints is -1ns":        func(o *train.Options, _ *train.Recipe) { o.CheckpointEvery = -1 },
 		"seed = 0, not seed = 7":             func(o *train.Options, _ *train.Recipe) { o.Seed = 7 },
 		"data = 'other'":                     func(o *train.Options, _ *train.Recipe) { o.Data = "some/other" },
 		"recipe = 'toy', not":                func(_ *train.Options, r *train.Recipe) { r.Name = "other" },
@@ -38,6 +43,21 @@ func TestOtherFilesAreNotOverwritten(t *testing.T) {
 	o := train.Options{Out: t.TempDir(), Resume: true}
 	path := write(t, o.Out, nn.ModelFile, "precious")
 	expectError(t, train.Run(t.Context(), o, toy(o, carryOn)), path+" would be overwritten")
+}
+
+func TestAFinishedRunOutlivesItsCheckpoints(t *testing.T) {
+	o := train.Options{Out: t.TempDir(), Resume: true}
+	finish(t, o)
+	metrics := read(t, o.Out, "metrics.jsonl")
+	for _, name := range []string{"checkpoint.safetensors", "checkpoint.previous.safetensors"} {
+		if err := os.Remove(filepath.Join(o.Out, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	err := train.Run(t.Context(), o, toy(o, func(int) error { return errors.New("it trained again") }))
+	if err != nil || read(t, o.Out, "metrics.jsonl") != metrics {
+		t.Errorf("want the run left as it was; %v", err)
+	}
 }
 
 func TestARunLocksItsFolder(t *testing.T) {

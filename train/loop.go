@@ -1,10 +1,12 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -48,6 +50,11 @@ func Run(ctx context.Context, o Options, r Recipe) (err error) {
 	if err := l.resume(); err != nil {
 		return err
 	}
+	// A model with no checkpoint is a finished run that was tidied up, not one to begin again.
+	if _, err := os.Stat(filepath.Join(o.Out, nn.ModelFile)); err == nil && l.Stage == 0 && l.Step == 0 {
+		fmt.Fprintf(o.Progress, "%s: the run has already finished\n", o.Out)
+		return nil
+	}
 	if l.metrics, err = openMetrics(filepath.Join(o.Out, metricsFile), l.MetricsSize); err != nil {
 		return err
 	}
@@ -83,7 +90,7 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 	var latest Metrics
 	for saved := time.Now(); l.Step < stage.Steps; {
 		if ctx.Err() != nil || l.CheckpointEvery > 0 && time.Since(saved) >= l.CheckpointEvery {
-			if err := errors.Join(l.save(), ctx.Err()); err != nil {
+			if err := cmp.Or(l.save(), ctx.Err()); err != nil {
 				return err
 			}
 			saved = time.Now()

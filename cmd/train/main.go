@@ -4,7 +4,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -60,7 +59,7 @@ func (f *flags) Run(ctx context.Context) error {
 		Resume: f.Resume, CheckpointEvery: f.CheckpointEvery, Backend: backend, Progress: os.Stderr,
 	})
 	if errors.Is(err, context.Canceled) {
-		return fmt.Errorf("%w; add --resume to continue", err)
+		return errors.New("interrupted; add --resume to continue")
 	}
 	return err
 }

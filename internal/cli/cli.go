@@ -3,6 +3,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -27,6 +28,9 @@ func Main[Flags any](name, description string, flags *Flags) {
 	command := kong.Parse(flags, kong.Name(name), kong.Description(description), kong.Vars{"version": name + " " + version},
 		kong.BindFor(ctx), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 	if err := command.Run(flags); err != nil {
+		if errors.Is(err, context.Canceled) {
+			err = errors.New("interrupted")
+		}
 		for line := range strings.Lines(err.Error()) {
 			fmt.Fprintf(os.Stderr, "%s: %s\n", name, strings.TrimSpace(line))
 		}

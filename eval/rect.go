@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 
 	"github.com/gestalt/gestalt/env/rect"
@@ -13,8 +14,11 @@ import (
 // Rect measures how many of the test problems are packed, under each protocol.
 // The region is learned by the model at a path, or by the embedded one if the
 // path is empty; it is enforced by [rect.Pack], which uses no model. The suite
-// makes its own data.
-func Rect(ctx context.Context, b tensor.Backend, model, _ string) ([]Figure, error) {
+// makes its own problems, so data must be empty.
+func Rect(ctx context.Context, b tensor.Backend, model, data string) ([]Figure, error) {
+	if data != "" {
+		return nil, errors.New("the rect suite makes its own problems, and takes no --data")
+	}
 	archive, err := pretrained.Rect(model)
 	if err != nil {
 		return nil, err

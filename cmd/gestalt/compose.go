@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/gestalt/gestalt/env"
@@ -25,11 +26,15 @@ type composerFlags struct {
 	Seed   uint64   `default:"1" help:"Seed of the search's noise."`
 }
 
-// Validate refuses a picture's name before any work is spent on it.
-func (c composerFlags) Validate() (err error) {
-	if c.Output != "" {
-		_, err = picture.WriterFor(c.Output)
+// Validate refuses a picture's name or folder before any work is spent on it.
+func (c composerFlags) Validate() error {
+	if c.Output == "" {
+		return nil
 	}
+	if _, err := os.Stat(filepath.Dir(c.Output)); err != nil {
+		return fmt.Errorf("%s: %w", c.Output, err)
+	}
+	_, err := picture.WriterFor(c.Output)
 	return err
 }
 
@@ -79,8 +84,11 @@ func (c *composeCommand) Run(ctx context.Context, f *flags) error {
 	}
 	var scenes []picture.Scene
 	var refused []error // one bad prompt does not cost the others their figures
-	for _, prompt := range prompts {
+	for i, prompt := range prompts {
 		if unknown, err := m.Reward.Text.Vocabulary.Check(prompt); err != nil {
+			if i > 0 || c.Prompt == nil { // it is from the file
+				err = fmt.Errorf("%s: %w", c.Prompts, err)
+			}
 			refused = append(refused, err)
 			continue
 		} else if unknown != nil {

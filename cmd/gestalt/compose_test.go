@@ -57,6 +57,17 @@ func TestComposeKeepsItsContract(t *testing.T) {
 	}
 }
 
+func TestABadPromptCostsTheOthersNothing(t *testing.T) {
+	prompts := filepath.Join(t.TempDir(), "prompts.txt")
+	if err := os.WriteFile(prompts, []byte("zzyzx\ncat\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	o := gestalt(t, "compose", "--prompts", prompts)
+	if o.status == 0 || !strings.HasPrefix(o.stdout, "cat (score ") || !strings.Contains(o.stderr, `prompts.txt: prompt "zzyzx"`) {
+		t.Errorf("got %+v", o)
+	}
+}
+
 func TestComposeDrawsInTheTerminal(t *testing.T) {
 	o := gestalt(t, "compose", "a swan")
 	if !strings.HasPrefix(o.stdout, "a swan (score ") || strings.Count(o.stdout, "█") < 50 || o != gestalt(t, "compose", "a", "swan", "--model", tangramModel) {
@@ -108,6 +119,9 @@ func TestCompositionRefusals(t *testing.T) {
 		"-n is 0":                            {"compose", "cat", "-n", "0"},
 		"gumbel is -1":                       {"compose", "cat", "--gumbel=-1"},
 		"cat.jpg: a picture's name must end": {"compose", "cat", "-o", "cat.jpg"},
+		"absent/cat.svg: ":                   {"compose", "cat", "-o", "absent/cat.svg"},
+		"takes no --data":                    {"eval", "rect", "--data", "somewhere"},
+		"mistyped: no such file":             {"eval", "rect", "--runs", "mistyped"},
 		"absent.txt: no such file":           {"compose", "--prompts", "absent.txt"},
 		"absent: no such file":               {"compose", "cat", "--model", "absent"},
 		"cut.safetensors: truncated":         {"compose", "cat", "--model", truncated},

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"slices"
 
 	"github.com/gestalt/gestalt/eval"
+	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
 )
 
@@ -22,7 +24,7 @@ var suites = map[string]suite{
 
 type evalCommand struct {
 	Suite string   `arg:"" enum:"reasoning,tangram,rect" help:"What to measure: ${enum}."`
-	Data  string   `placeholder:"DIR" help:"The dataset."`
+	Data  string   `placeholder:"DIR" help:"The dataset. The rect suite makes its own."`
 	Runs  []string `placeholder:"DIR" sep:"none" help:"Run folders to measure beside the embedded model."`
 	More  []string `arg:"" optional:"" name:"dir" help:"More run folders, so that --runs A B works."`
 }
@@ -32,15 +34,25 @@ func (c *evalCommand) Run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
+	runs := slices.Concat(c.Runs, c.More)
+	for _, run := range runs { // a mistyped folder should not wait for the others to be measured
+		if _, err := nn.ReadModel(run); err != nil {
+			return err
+		}
+	}
 	var rows []eval.Row
-	for _, model := range slices.Concat([]string{""}, c.Runs, c.More) {
+	for _, model := range append([]string{""}, runs...) {
 		figures, err := suites[c.Suite](ctx, backend, model, c.Data)
 		if err != nil {
-			return err
+			return errors.Join(err, f.reportRows(rows))
 		}
 		rows = append(rows, eval.Row{Suite: c.Suite, Model: cmp.Or(model, "embedded"), Figures: figures})
 	}
-	if !f.JSON {
+	return f.reportRows(rows)
+}
+
+func (f *flags) reportRows(rows []eval.Row) error {
+	if !f.JSON && len(rows) > 0 {
 		return eval.WriteTable(os.Stdout, rows)
 	}
 	for _, row := range rows {

@@ -92,11 +92,15 @@ func identify(o Options, r Recipe) error {
 	case !o.Resume:
 		return fmt.Errorf("%s already holds a run: add --resume to continue it, or choose another folder", o.Out)
 	}
-	if err := explain(toml.Unmarshal(stored, &id)); err != nil {
+	var began identity
+	if err := explain(toml.Unmarshal(stored, &began)); err != nil {
 		return fmt.Errorf("%s: %w", filepath.Join(o.Out, runFile), err)
 	}
-	if id.Version > FormatVersion {
-		return fmt.Errorf("%s: run format %d is newer than this program's %d; upgrade Gestalt", o.Out, id.Version, FormatVersion)
+	if began.Version < 1 {
+		return fmt.Errorf("%s: damaged: it has no version", filepath.Join(o.Out, runFile))
+	}
+	if began.Version > FormatVersion {
+		return fmt.Errorf("%s: run format %d is newer than this program's %d; upgrade Gestalt", o.Out, began.Version, FormatVersion)
 	}
 	storedConfig, err := os.ReadFile(filepath.Join(o.Out, configFile))
 	if err != nil {

@@ -34,6 +34,8 @@ func TestAFolderServesOnlyItsOwnRun(t *testing.T) {
 	write(t, folder, "run.toml", strings.Replace(read(t, folder, "run.toml"), "version = 1", "version = 99", 1))
 	o := train.Options{Out: folder, Resume: true}
 	expectError(t, train.Run(t.Context(), o, toy(o, carryOn)), "format 99 is newer")
+	write(t, folder, "run.toml", "")
+	expectError(t, train.Run(t.Context(), o, toy(o, carryOn)), "run.toml: damaged")
 	if read(t, folder, nn.ModelFile) != model {
 		t.Error("a refused run changed the model")
 	}

@@ -62,11 +62,8 @@ func (x *Var) Dropout(chance float64) *Var {
 	if t.mode != Train || chance == 0 {
 		return x
 	}
-	if t.Rand == nil {
-		panic("autograd: Dropout needs Tape.Rand")
-	}
 	mask := t.New(x.Shape()...)
-	t.backend.Bernoulli(mask, chance, float32(1/(1-chance)), t.Rand.Uint64())
+	t.backend.Bernoulli(mask, chance, float32(1/(1-chance)), t.Random().Uint64())
 	return x.Mul(t.Const(mask))
 }
 

@@ -60,7 +60,7 @@ func TestMisusedTapesPanic(t *testing.T) {
 		"depends on no parameter": func(tape *Tape, x *Var) { tape.Backward(x.Detach().Sum()) },
 		"different tapes":         func(_ *Tape, x *Var) { x.Add(NewTape(cpu, Train).Const(wave(0, 3))) },
 		"only float32":            func(tape *Tape, x *Var) { tape.Const(x.ArgMax()) },
-		"needs Tape.Rand":         func(_ *Tape, x *Var) { x.Dropout(0.5) },
+		"set Tape.Rand":           func(_ *Tape, x *Var) { x.Dropout(0.5) },
 		"arena took it back":      func(tape *Tape, x *Var) { tape.Reset(); x.Exp() },
 		"already been through":    func(tape *Tape, x *Var) { tape.Backward(x.Sum()); tape.Backward(x.Mean()) },
 	} {

@@ -86,9 +86,11 @@ func (t *Tape) collect(helpers []*Tape) {
 		}
 	}
 	vars := slices.Collect(maps.Keys(sums))
-	kernels.Parallel(len(vars), func(i int) {
-		for _, term := range sums[vars[i]] {
-			t.backend.Zip(tensor.Add, vars[i].grad, vars[i].grad, term)
+	kernels.Parallel(len(helpers), func(thread int) {
+		for i := thread; i < len(vars); i += len(helpers) {
+			for _, term := range sums[vars[i]] {
+				t.backend.Zip(tensor.Add, vars[i].grad, vars[i].grad, term)
+			}
 		}
 	})
 }

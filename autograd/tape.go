@@ -32,7 +32,7 @@ const (
 
 // A Tape records the ops of one step. It serves one goroutine.
 type Tape struct {
-	Rand *rand.Rand // needed only for dropout
+	Rand *rand.Rand // for ops and layers that draw; see [Tape.Random]
 	Hook Hook       // may be nil
 
 	backend tensor.Backend
@@ -64,6 +64,14 @@ func (t *Tape) Backend() tensor.Backend { return t.backend }
 
 // Mode is the current mode.
 func (t *Tape) Mode() Mode { return t.mode }
+
+// Random returns Rand, which a layer that draws random numbers cannot do without.
+func (t *Tape) Random() *rand.Rand {
+	if t.Rand == nil {
+		panic("autograd: this model draws random numbers; set Tape.Rand")
+	}
+	return t.Rand
+}
 
 // Bytes is the memory that the tape holds for values and gradients.
 func (t *Tape) Bytes() int {

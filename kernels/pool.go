@@ -1,7 +1,9 @@
 package kernels
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,7 +33,7 @@ type job struct {
 	spans      []span
 	unfinished atomic.Int64
 	done       sync.WaitGroup
-	failure    atomic.Pointer[func()] // repeats a task's panic
+	failure    atomic.Pointer[error]
 }
 
 type span struct {
@@ -45,7 +47,8 @@ func Threads() int { return runtime.GOMAXPROCS(0) }
 
 // Parallel calls task(0) to task(n-1), in any order, on all cores. While one
 // call has the cores, others (such as those inside its tasks) run on their own
-// goroutine. A panic in a task reaches the caller.
+// goroutine. A panic in a task reaches the caller; if it may come from another
+// goroutine, as an error that wraps the cause and has the task's stack.
 func Parallel(n int, task func(i int)) {
 	if n < 2 || pool.busy.Load() || Threads() < 2 || !pool.busy.CompareAndSwap(false, true) {
 		for i := range n {
@@ -70,8 +73,8 @@ func Parallel(n int, task func(i int)) {
 		j.done.Wait()
 	}
 	pool.job.Store(nil)
-	if repeat := j.failure.Load(); repeat != nil {
-		(*repeat)()
+	if failure := j.failure.Load(); failure != nil {
+		panic(*failure)
 	}
 }
 
@@ -148,8 +151,12 @@ func (j *job) work(thread int) {
 func (j *job) run(i int) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			repeat := func() { panic(cause) }
-			j.failure.Store(&repeat)
+			err, ok := cause.(error)
+			if !ok {
+				err = fmt.Errorf("%v", cause)
+			}
+			err = fmt.Errorf("%w\n\nin a task of kernels.Parallel, on %s", err, debug.Stack())
+			j.failure.Store(&err)
 		}
 	}()
 	j.task(i)

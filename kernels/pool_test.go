@@ -1,7 +1,10 @@
 package kernels
 
 import (
+	"errors"
+	"io"
 	"runtime"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -66,14 +69,18 @@ func TestParallelRespectsGOMAXPROCS(t *testing.T) {
 }
 
 func TestParallelPassesOnAPanic(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	defer func() {
-		if got := recover(); got != "seven" || pool.busy.Load() {
-			t.Errorf("recovered %v; pool busy: %t", got, pool.busy.Load())
+		err, _ := recover().(error)
+		if !errors.Is(err, io.EOF) || !strings.Contains(err.Error(), "failOnSeven") || pool.busy.Load() {
+			t.Errorf("recovered %v; pool busy: %t", err, pool.busy.Load())
 		}
 	}()
-	Parallel(9, func(i int) {
-		if i == 7 {
-			panic("seven")
-		}
-	})
+	Parallel(9, failOnSeven)
+}
+
+func failOnSeven(i int) {
+	if i == 7 {
+		panic(io.EOF)
+	}
 }

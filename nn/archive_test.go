@@ -97,7 +97,8 @@ func TestWrongModelsAreNamedWithTheCause(t *testing.T) {
 			empty.Metadata = a.Metadata
 			*a = *empty
 		},
-		"temperature holds NaN": func(a *nn.Archive) { a.Put("temperature", tensor.FromFloats(cpu, []float32{float32(math.NaN())})) },
+		"no place for 1 of its tensors": func(a *nn.Archive) { a.Put("spare", tensor.New(cpu, tensor.Float32, 2)) },
+		"temperature holds NaN":         func(a *nn.Archive) { a.Put("temperature", tensor.FromFloats(cpu, []float32{float32(math.NaN())})) },
 	} {
 		file, _ := toyFile(t, edit)
 		if _, err := loadToy(file); err == nil || !strings.HasPrefix(err.Error(), "toy.safetensors: ") || !strings.Contains(err.Error(), want) {

@@ -84,8 +84,13 @@ func Load[M any, C Config](a *Archive, b tensor.Backend, kind string, build func
 	if err != nil {
 		return model, nil, a.errorf("configuration: %w", err)
 	}
-	params, err = a.Restore(b, func(s Scope) { model = build(s, config) })
-	return model, params, err
+	if params, err = a.Restore(b, func(s Scope) { model = build(s, config) }); err != nil {
+		return model, nil, err
+	}
+	if extra := len(a.arrays) - len(params); extra > 0 {
+		return model, nil, a.errorf("its configuration has no place for %d of its tensors", extra)
+	}
+	return model, params, nil
 }
 
 // Restore calls build with a scope whose weights come from the archive. It stops

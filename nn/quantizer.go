@@ -94,7 +94,7 @@ func (q *Quantizer) restart(vectors *autograd.Var) {
 	t, share := vectors.Tape(), float32(vectors.Dim(0))/float32(q.Codes)
 	for code, use := range q.Use.Value.Floats() {
 		if use < q.Restart*share {
-			t.Backend().Copy(q.Codebook.Value.Narrow(0, code, 1), vectors.Value().Narrow(0, t.Rand.IntN(vectors.Dim(0)), 1))
+			t.Backend().Copy(q.Codebook.Value.Narrow(0, code, 1), vectors.Value().Narrow(0, t.Random().IntN(vectors.Dim(0)), 1))
 			t.Backend().Fill(q.Use.Value.Narrow(0, code, 1), min(1, 2*q.Restart)*share)
 		}
 	}

@@ -5,8 +5,11 @@ package atomicfile
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"syscall"
 )
 
 // Write replaces the file at path with what write produces. Only one writer may
@@ -15,15 +18,18 @@ import (
 func Write(path string, write func(io.Writer) error) error {
 	partial := path + ".partial"
 	file, err := os.Create(partial)
-	if err != nil {
-		return err
+	if err == nil {
+		buffered := bufio.NewWriter(file)
+		if err = cmp.Or(write(buffered), buffered.Flush(), file.Sync(), file.Close()); err == nil {
+			err = os.Rename(partial, path)
+		}
+		if err != nil {
+			os.Remove(partial)
+		}
 	}
-	buffered := bufio.NewWriter(file)
-	if err = cmp.Or(write(buffered), buffered.Flush(), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(partial, path)
-	}
-	if err != nil {
-		os.Remove(partial)
+	// Errors from the system name the partial file, which the caller never asked for.
+	if cause, ok := errors.AsType[syscall.Errno](err); ok {
+		return &fs.PathError{Op: "write", Path: path, Err: cause}
 	}
 	return err
 }

@@ -33,3 +33,11 @@ func TestAFileHoldsTheOldContentOrTheNew(t *testing.T) {
 	}
 	expect(atomicfile.WriteBytes(path, []byte("new")), nil, "new")
 }
+
+func TestErrorsNameTheFileThatWasAskedFor(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "missing", "model")
+	err := atomicfile.WriteBytes(path, nil)
+	if failure, ok := errors.AsType[*os.PathError](err); !ok || failure.Path != path || !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("got %v, want that %s does not exist", err, path)
+	}
+}

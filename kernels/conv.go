@@ -16,6 +16,8 @@ type Conv struct {
 	Size, Stride, Pad    int
 	Precision            Precision
 	OneCore              bool // as in [GEMM]
+
+	gap int // unused floats after each pixel of a band
 }
 
 // OutHeight is the height of y.
@@ -74,16 +76,22 @@ func (c Conv) WeightGrad(dw, x, dy, addend []float32) {
 		return
 	}
 	e.check("Conv", mw)
-	// The sum runs over pixels, so pairs are made from the two halves of the batch.
+	// The sum runs over pixels, which must not all compete for a few cache sets.
+	if c.In*c.Stride%(4*cacheLine) == 0 {
+		c.gap = cacheLine
+	}
+	// Pairs of terms are made from the two halves of the batch.
 	f := c.Precision.format(c.Batch%2 == 0)
 	lines, width := c.Batch*c.OutHeight()/f.terms(), c.OutWidth()
-	partner := lines * (f.terms() - 1)
+	partner, perBand := lines*(f.terms()-1), ceilDiv(deepBlock, width)
 
 	shares := min(cores(c.OneCore), lines*width*len(dw)/taskWork)
 	inShares(mw, mw.over(addend), lines, shares, func(partial Matrix, addend []float32, first, last int) {
-		e := Epilogue{Addend: addend}
-		for lo := first; lo < last; lo += c.linesPerBand() {
-			s, hi := borrow(), min(last, lo+c.linesPerBand())
+		own := borrow()
+		defer own.giveBack()
+		e, taps := Epilogue{Addend: addend}, c.taps(own, 1)
+		for lo := first; lo < last; lo += perBand {
+			s, hi := borrow(), min(last, lo+perBand)
 			band := c.padded(s, x, lo, hi)
 			if f == paired {
 				f.downColumns(band, rowPairs{band, c.padded(s, x, lo+partner, hi+partner)})
@@ -92,7 +100,7 @@ func (c Conv) WeightGrad(dw, x, dy, addend []float32) {
 			}
 			b := newPanels(s.floats, (hi-lo)*width*f.terms(), c.Out, f)
 			b.packRows(rowPairs{my.rowRange(lo*width, hi*width), my.rowRange((lo+partner)*width, (hi+partner)*width)})
-			s.finishedProduct(partial, gather{band.Data, c.taps(s, 1), c.corners(s, lo, hi, 1)}, b, e)
+			s.finishedProduct(partial, gather{band.Data, taps, c.corners(s, lo, hi, 1)}, b, e)
 			e.Addend = partial.Data
 			s.giveBack()
 		}

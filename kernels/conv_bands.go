@@ -6,8 +6,11 @@ package kernels
 
 func (c Conv) paddedHeight() int { return c.Height + 2*c.Pad }
 
+// pixel is the distance between pixels.
+func (c Conv) pixel() int { return c.In + c.gap }
+
 // pitch is the distance between padded rows. It is even, for the paired format.
-func (c Conv) pitch() int { return roundUp((c.Width+2*c.Pad)*c.In, 2) }
+func (c Conv) pitch() int { return roundUp((c.Width+2*c.Pad)*c.pixel(), 2) }
 
 func (c Conv) linesPerBand() int { return ceilDiv(2*stripeRows, c.OutWidth()) }
 
@@ -24,7 +27,7 @@ func (c Conv) lineFrom(row int) int {
 
 // padded copies out the band of lines [lo, hi).
 func (c Conv) padded(s *scratch, x []float32, lo, hi int) Matrix {
-	first, margin, rowSize := c.top(lo), c.Pad*c.In, c.Width*c.In
+	first, margin, rowSize := c.top(lo), c.Pad*c.pixel(), c.Width*c.In
 	band := s.matrix(c.top(hi-1)+c.Size-first, c.pitch())
 	for i := range band.Rows {
 		row, image, y := band.Row(i), (first+i)/c.paddedHeight(), (first+i)%c.paddedHeight()-c.Pad
@@ -33,8 +36,12 @@ func (c Conv) padded(s *scratch, x []float32, lo, hi int) Matrix {
 			continue
 		}
 		clear(row[:margin])
-		copy(row[margin:], x[(image*c.Height+y)*rowSize:][:rowSize])
-		clear(row[margin+rowSize:])
+		if source := x[(image*c.Height+y)*rowSize:][:rowSize]; c.gap == 0 {
+			copy(row[margin:], source)
+		} else {
+			active.copy(Matrix{row[margin:], c.Width, c.In, c.pixel()}, Dense(source, c.Width, c.In))
+		}
+		clear(row[margin+c.Width*c.pixel():])
 	}
 	return band
 }
@@ -54,7 +61,7 @@ func (c Conv) unpad(x []float32, band Matrix, top int, e Epilogue) {
 // corners returns where each patch of lines [lo, hi) starts in their band, when
 // a float32 holds the given number of terms.
 func (c Conv) corners(s *scratch, lo, hi, terms int) []int32 {
-	width, step, first := c.OutWidth(), int32(c.Stride*c.In/terms), c.top(lo)
+	width, step, first := c.OutWidth(), int32(c.Stride*c.pixel()/terms), c.top(lo)
 	table := s.offsets((hi - lo) * width)
 	for line := lo; line < hi; line++ {
 		corner := offset((c.top(line) - first) * c.pitch() / terms)
@@ -67,12 +74,15 @@ func (c Conv) corners(s *scratch, lo, hi, terms int) []int32 {
 
 // taps returns where each element of a patch lies, from the patch's corner.
 func (c Conv) taps(s *scratch, terms int) []int32 {
-	run := c.Size * c.In / terms
-	table := s.offsets(c.Size * run)
+	table := s.offsets(c.Size * c.Size * c.In / terms)[:0]
 	for row := range c.Size {
-		start := offset(row * c.pitch() / terms)
-		for i := range run {
-			table[row*run+i] = start + int32(i)
+		for col := range c.Size {
+			start := offset(row*c.pitch() + col*c.pixel())
+			for at := start; at < start+int32(c.In); at++ {
+				if shift := terms - 1; at&int32(shift) == 0 { // a pair is found by its first
+					table = append(table, at>>shift)
+				}
+			}
 		}
 	}
 	return table

@@ -24,7 +24,7 @@ type contest struct {
 }
 
 // noSlower is the target for work that has no other.
-const noSlower = 1 / 1.1
+const noSlower = 0.91
 
 // contests has bf16 rows only where the processor multiplies bfloat16s, because
 // elsewhere PyTorch emulates them so slowly that a ratio would mean nothing.

@@ -34,7 +34,7 @@ func printTables(l limits, results []result) {
 			least := r.theirs.FLOPs / (l[r.precision] * float64(r.threads) / float64(kernels.Threads()))
 			share, ceiling = fmt.Sprintf("%.0f%%", 100*least/r.ours.Seconds), fmt.Sprintf("%.2fx", r.theirs.Seconds/least)
 		}
-		fmt.Printf("| %s | %s | %s | **%.2fx** | %.3gx%s | %s | %s |\n", r.name, duration(r.ours), duration(r.theirs), speedUp, r.target, verdict, share, ceiling)
+		fmt.Printf("| %s | %s | %s | **%.2fx** | %gx%s | %s | %s |\n", r.name, duration(r.ours), duration(r.theirs), speedUp, r.target, verdict, share, ceiling)
 	}
 
 	fmt.Println("\n| Peak memory, MB | Gestalt | PyTorch | Ratio (target 0.5) | PyTorch less its import | Ratio |\n|---|--:|--:|--:|--:|--:|")
@@ -49,5 +49,8 @@ func duration(t turn) string {
 	if t.Seconds < time.Millisecond.Seconds() {
 		return fmt.Sprintf("%.3g µs", t.Seconds*1e6)
 	}
-	return fmt.Sprintf("%.3g ms", t.Seconds*1e3)
+	if t.Seconds < 1 {
+		return fmt.Sprintf("%.3g ms", t.Seconds*1e3)
+	}
+	return fmt.Sprintf("%.3g s", t.Seconds)
 }

@@ -44,6 +44,26 @@ func (f Figure) Transform(scale float64, shift Point) Figure {
 	return moved
 }
 
+// Mirror returns the figure reflected in the y axis.
+func (f Figure) Mirror() Figure {
+	mirrored := make(Figure, len(f))
+	for i, p := range f {
+		corners := p.Corners()
+		for j := range corners {
+			corners[j].X *= -1
+		}
+		mirrored[i] = NewPiece(p.Kind, corners...)
+	}
+	return mirrored
+}
+
+// Resembles reports whether two layouts have nearly one silhouette (an IoU of
+// 0.9), however they are cut, placed, scaled or mirrored.
+func Resembles(a, b Layout) bool {
+	first, second := Normalize(a), Normalize(b)
+	return max(IoU(first, second), IoU(first, second.Mirror())) >= 0.9
+}
+
 // Bounds returns the smallest box around a layout, or the zero Box if it is empty.
 func Bounds(l Layout) Box {
 	var bounds Box

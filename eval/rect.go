@@ -29,6 +29,9 @@ func Rect(ctx context.Context, b tensor.Backend, model, data string) ([]Figure, 
 	}
 	rng, dataset := rand.New(rand.NewPCG(1, 1)), rect.StandardDataset()
 	learned := func(p rect.Problem) ([]rect.Placement, error) { return m.Pack(ctx, p, rng) }
+	single := *m
+	single.Config.Attempts = 1
+	once := func(p rect.Problem) ([]rect.Placement, error) { return single.Pack(ctx, p, rng) }
 	enforced := func(p rect.Problem) ([]rect.Placement, error) {
 		placements, _ := rect.Pack(ctx, p, rect.DefaultBudget) // giving up counts as a failure
 		return placements, ctx.Err()
@@ -41,6 +44,8 @@ func Rect(ctx context.Context, b tensor.Backend, model, data string) ([]Figure, 
 	}{
 		{"region learned, easy", learned, dataset.Easy},
 		{"region learned, hard", learned, dataset.Hard},
+		{"region learned, one game, easy", once, dataset.Easy},
+		{"region learned, one game, hard", once, dataset.Hard},
 		{"region enforced (no model), easy", enforced, dataset.Easy},
 		{"region enforced (no model), hard", enforced, dataset.Hard},
 	} {

@@ -103,7 +103,4 @@ func (m *Model) Best(ctx context.Context, r Request, n int, rng *rand.Rand) ([]G
 	return append(distinct, repeats...)[:n], nil
 }
 
-// resembles reports that two figures have nearly one silhouette, however they are cut.
-func (g Game) resembles(other Game) bool {
-	return env.IoU(env.Normalize(g.Final), env.Normalize(other.Final)) >= 0.9
-}
+func (g Game) resembles(other Game) bool { return env.Resembles(g.Final, other.Final) }

@@ -82,7 +82,7 @@ func TestTangramLearnsAndResumes(t *testing.T) {
 
 func TestRectLearnsAndResumes(t *testing.T) {
 	figures, err := eval.Rect(t.Context(), tensor.CPU{}, trainTwice(t, Rect, ""), "")
-	if err != nil || len(figures) != 4 || figures[0].Percent < 25 || figures[2].Percent != 100 || figures[3].Percent != 100 {
+	if err != nil || len(figures) != 6 || figures[0].Percent < 25 || figures[4].Percent != 100 || figures[5].Percent != 100 {
 		t.Errorf("got %v, %v; want a quarter of the easy problems learned, and all of them packed exactly", figures, err)
 	}
 }

@@ -43,6 +43,18 @@ func StoredMatrices(name string, files []puzzle.File) Matrices {
 	}}
 }
 
+// Derive returns the problems of another task that a derivation makes from these.
+// They are the same on every call.
+func (m Matrices) Derive(d puzzle.Derivation) Matrices {
+	return Matrices{m.Name + ", " + d.String(), m.Files, func(i int) (puzzle.Problem, error) {
+		problem, err := m.Load(i)
+		if err != nil {
+			return problem, err
+		}
+		return d.From(problem, rand.New(rand.NewPCG(uint64(d), uint64(i)))), nil
+	}}
+}
+
 // FindMatrices returns the datasets in and below a folder. A dataset is a folder
 // of configurations, each a folder of files; or dir itself, for files that lie in it.
 func FindMatrices(dir string) ([]Matrices, error) {

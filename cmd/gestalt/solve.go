@@ -53,7 +53,7 @@ func (c *solveCommand) Run(ctx context.Context, f *flags) error {
 		}
 	}
 	var failures []error
-	for i, outcome := range solve.Files(estimator, c.Files) {
+	for i, outcome := range solve.Files(estimator, puzzle.RPM, c.Files) {
 		if outcome.Err != nil {
 			failures = append(failures, outcome.Err)
 		} else if err := cmp.Or(f.report(solution{c.Files[i], outcome.Answer, outcome.Scores}), ctx.Err()); err != nil {

@@ -18,7 +18,7 @@ type Outcome struct {
 // problemsPerThread keeps the cores busy between yields, and the first answer prompt.
 const problemsPerThread = 8
 
-// Each loads and solves the named matrices on all cores, and yields each index and
+// Each loads and solves the named problems on all cores, and yields each index and
 // outcome in order. One that fails does not stop the rest. A core holds one
 // problem at a time, so memory does not grow with their number.
 //
@@ -29,7 +29,7 @@ func Each(estimator Estimator, names []string, load func(i int) (puzzle.Problem,
 		if err != nil {
 			return Outcome{Err: err}
 		}
-		judgments, err := RPM(estimator, []puzzle.Problem{problem})
+		judgments, err := Judge(estimator, []puzzle.Problem{problem})
 		if err != nil {
 			return Outcome{Err: fmt.Errorf("%s: %w", names[i], err)}
 		}
@@ -49,7 +49,7 @@ func Each(estimator Estimator, names []string, load func(i int) (puzzle.Problem,
 	}
 }
 
-// Files is [Each] on the files or folders that [puzzle.Read] takes.
-func Files(estimator Estimator, paths []string) iter.Seq2[int, Outcome] {
-	return Each(estimator, paths, func(i int) (puzzle.Problem, error) { return puzzle.Read(paths[i]) })
+// Files is [Each] on the files or folders that [puzzle.Task.Read] takes.
+func Files(estimator Estimator, task puzzle.Task, paths []string) iter.Seq2[int, Outcome] {
+	return Each(estimator, paths, func(i int) (puzzle.Problem, error) { return task.Read(paths[i]) })
 }

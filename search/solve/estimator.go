@@ -1,7 +1,7 @@
 // Package solve answers visual reasoning problems with any model that can say
 // how predictable one panel is from the others.
 //
-// The judgment function [RPM] sees only an [Estimator]. [Open] makes one from a
+// [Judge] sees only an [Estimator]. [Open] makes one from a
 // model file, and [Each] runs one over any number of problems.
 package solve
 
@@ -23,7 +23,7 @@ type Query struct {
 	Candidates []*image.Gray
 }
 
-// LastPanel returns the query of a Raven's matrix: the position after its context.
+// LastPanel returns the query about the position after a problem's context.
 func LastPanel(p puzzle.Problem) Query {
 	return Query{append(slices.Clip(p.Context), nil), len(p.Context), p.Candidates}
 }
@@ -41,7 +41,10 @@ func (q Query) given() (panels []*image.Gray, positions []int) {
 // An Estimator measures predictability. Goroutines may share one.
 type Estimator interface {
 	// LogScores returns, for each query and each of its candidates,
-	// log p(candidate | context) up to a constant of the query.
+	// log p(candidate | context) up to a constant. Queries about
+	// different positions of the same panels must share that constant, because
+	// the odd one out is found by comparing them. A shape of query that the
+	// model cannot answer is an error.
 	//
 	// A candidate's score must not depend on the other candidates: in RAVEN
 	// they give the answer away without any context.

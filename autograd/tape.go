@@ -42,6 +42,7 @@ type Tape struct {
 	nodes   []node
 	params  map[*tensor.Tensor]*Var
 	pass    backwardPass
+	watcher watcher
 
 	helpers []*Tape // see BackwardInParts
 	helper  bool
@@ -49,7 +50,6 @@ type Tape struct {
 
 // A node is one op. One with no result marks the edge of a layer.
 type node struct {
-	op       string
 	result   *Var
 	backward func(dy *tensor.Tensor)
 }
@@ -165,9 +165,12 @@ func (t *Tape) Record(op string, result *tensor.Tensor, inputs []*Var, backward 
 			panic("autograd: " + op + " was given a parameter from before the tape was reset")
 		}
 	}
-	if t.mode != Infer && slices.ContainsFunc(inputs, (*Var).NeedsGrad) {
-		y.tracked = true
-		t.nodes = append(t.nodes, node{op, y, backward})
+	y.tracked = t.mode != Infer && slices.ContainsFunc(inputs, (*Var).NeedsGrad)
+	if t.Hook != nil {
+		backward = t.watchOp(op, y, inputs, backward)
+	}
+	if y.tracked {
+		t.nodes = append(t.nodes, node{y, backward})
 	}
 	return y
 }

@@ -31,6 +31,9 @@ func TestHooksSeeEachLayerBothWays(t *testing.T) {
 	tape := NewTape(cpu, Train)
 	var events []string
 	tape.Hook = func(e Event) {
+		if e.Op != "" {
+			return
+		}
 		text := fmt.Sprint(e.Path, e.Output.Floats())
 		if e.Grad != nil {
 			text += fmt.Sprint(" gets ", e.Grad.Floats())
@@ -47,6 +50,26 @@ func TestHooksSeeEachLayerBothWays(t *testing.T) {
 	want := []string{"first[2]", "idle[-2]", "second[6]", "outer[8]", "second[6] gets [5]", "first[2] gets [20]", "outer[8] gets [5]"}
 	if !slices.Equal(events, want) || tape.Grad(w).Item() != 40 {
 		t.Errorf("events %q and gradient %v, want %q and 40", events, tape.Grad(w).Item(), want)
+	}
+}
+
+func TestHooksSeeEachOpInItsLayer(t *testing.T) {
+	tape := NewTape(cpu, Train)
+	var events []string
+	tape.Hook = func(e Event) {
+		if e.Op != "" && e.Backward {
+			events = append(events, fmt.Sprint(e.Path, " ", e.Op, " passes ", e.Inputs[0].Grad().Floats()))
+		} else if e.Op != "" {
+			events = append(events, fmt.Sprint(e.Path, " ", e.Op, e.Inputs[0].Floats(), e.Output.Floats()))
+		}
+	}
+	w := tensor.FromFloats(cpu, []float32{1}, 1)
+	tape.Backward(tape.Layer("outer", func() *Var {
+		return tape.Layer("inner", func() *Var { return tape.Param(w).Scale(2) }).Scale(3)
+	}).ReLU())
+	want := []string{"inner Affine[1] [2]", "outer Affine[2] [6]", " ReLU[6] [6]", " ReLU passes [1]", "outer Affine passes [3]", "inner Affine passes [6]"}
+	if !slices.Equal(events, want) {
+		t.Errorf("events %q, want %q", events, want)
 	}
 }
 

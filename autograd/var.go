@@ -33,6 +33,10 @@ func (x *Var) Item() float32 { return x.value.Item() }
 // NeedsGrad reports whether x depends on a parameter. A nil Var does not.
 func (x *Var) NeedsGrad() bool { return x != nil && x.tracked }
 
+// Grad is for hooks: it returns the gradient that has reached x so far. That is nil
+// if none has, and once Backward has passed it on.
+func (x *Var) Grad() *tensor.Tensor { return x.grad }
+
 // Detach returns x's value as a constant.
 func (x *Var) Detach() *Var { return x.tape.Const(x.value) }
 

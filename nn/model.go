@@ -16,8 +16,15 @@ import (
 // FormatVersion is the version of the model files that this code writes.
 const FormatVersion = 1
 
-// ModelFile is the name of the model in a run folder.
-const ModelFile = "model.safetensors"
+// The model files of a run folder: the finished one, and the newest checkpoint.
+const (
+	ModelFile      = "model.safetensors"
+	CheckpointFile = "checkpoint.safetensors"
+)
+
+// TrainingPrefix begins the names of what a checkpoint holds besides its model,
+// such as the optimiser's state. [Load] passes over them.
+const TrainingPrefix = "training/"
 
 // ReadModel reads a model file, or the one in a run folder.
 func ReadModel(path string) (*Archive, error) {
@@ -87,7 +94,8 @@ func Load[M any, C Config](a *Archive, b tensor.Backend, kind string, build func
 	if params, err = a.Restore(b, func(s Scope) { model = build(s, config) }); err != nil {
 		return model, nil, err
 	}
-	if extra := len(a.arrays) - len(params); extra > 0 {
+	weights := slices.DeleteFunc(a.Names(), func(name string) bool { return strings.HasPrefix(name, TrainingPrefix) })
+	if extra := len(weights) - len(params); extra > 0 {
 		return model, nil, a.errorf("its configuration has no place for %d of its tensors", extra)
 	}
 	return model, params, nil

@@ -19,9 +19,15 @@ func Open(path string, b tensor.Backend) (Estimator, error) {
 	if err != nil {
 		return nil, err
 	}
+	network, _, err := Load(archive, b)
+	return network, err
+}
+
+// Load is [Open] for a file that has been read. It also returns the weights.
+func Load(archive *nn.Archive, b tensor.Backend) (Network, nn.Params, error) {
 	kind, err := archive.Kind(contrastive.Kind, ucgs.Kind)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if kind == ucgs.Kind {
 		return load(archive, b, kind, ucgs.New, NewLikelihood)
@@ -29,10 +35,10 @@ func Open(path string, b tensor.Backend) (Estimator, error) {
 	return load(archive, b, kind, contrastive.New, NewContrastive)
 }
 
-func load[M any, C nn.Config, E Estimator](a *nn.Archive, b tensor.Backend, kind string, build func(nn.Scope, C) M, wrap func(M, tensor.Backend) E) (Estimator, error) {
-	model, _, err := nn.Load(a, b, kind, build)
+func load[M any, C nn.Config, N Network](a *nn.Archive, b tensor.Backend, kind string, build func(nn.Scope, C) M, wrap func(M, tensor.Backend) N) (Network, nn.Params, error) {
+	model, params, err := nn.Load(a, b, kind, build)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return wrap(model, b), nil
+	return wrap(model, b), params, nil
 }

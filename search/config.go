@@ -13,6 +13,8 @@ type Config struct {
 	VisitOffset float64
 	ValueScale  float64
 	RawValues   bool
+
+	Trace bool // records each halving round, for [Tree.Trace]
 }
 
 // DefaultConfig returns mctx's default settings, with 64 simulations.

@@ -24,6 +24,8 @@ type halving struct {
 	rounds      int // left in this phase
 	perPhase    int // simulations
 	spent, left int // simulations
+
+	history []round // only with Config.Trace
 }
 
 // start samples the candidates without replacement, as the top of noise + logit.

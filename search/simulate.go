@@ -3,7 +3,12 @@ package search
 // simulate runs simulations until some wait for the model or none are left.
 func (t *Tree[S, A]) simulate() {
 	for len(t.pending) == 0 && t.halving.left > 0 {
-		for _, c := range t.halving.next(t.leader) {
+		width := t.halving.width
+		visiting := t.halving.next(t.leader)
+		if t.searcher.config.Trace {
+			t.note(width, visiting)
+		}
+		for _, c := range visiting {
 			t.descend(c.index)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/env/picture"
 	"github.com/gestalt/gestalt/env/tangram"
 	"github.com/gestalt/gestalt/nn"
@@ -67,6 +66,7 @@ type composeCommand struct {
 	Prompt  []string `arg:"" optional:"" help:"What the figure should look like, in English."`
 	Prompts string   `placeholder:"FILE" help:"A file with one prompt on each line."`
 	Count   int      `short:"n" default:"1" help:"Figures for each prompt."`
+	pinFlags
 	composerFlags
 }
 
@@ -75,6 +75,10 @@ func (c *composeCommand) Run(ctx context.Context, f *flags) error {
 		return err
 	}
 	prompts, err := c.prompts()
+	if err != nil {
+		return err
+	}
+	pinned, err := c.pinned()
 	if err != nil {
 		return err
 	}
@@ -94,13 +98,13 @@ func (c *composeCommand) Run(ctx context.Context, f *flags) error {
 		} else if unknown != nil {
 			fmt.Fprintf(os.Stderr, "gestalt: prompt %.60q: ignoring unknown words: %.60s\n", prompt, strings.Join(unknown, " "))
 		}
-		games, err := m.Compose(ctx, prompt, c.Count, c.rand())
+		figures, err := m.Compose(ctx, prompt, c.Count, c.rand(), pinned...)
 		if err != nil {
 			return err
 		}
-		for _, game := range games {
-			scenes = append(scenes, picture.Scene{Layout: game.Final, Caption: prompt})
-			if err := f.report(newComposition(game, c.Output == "")); err != nil {
+		for _, figure := range figures {
+			scenes = append(scenes, picture.Scene{Layout: figure.Final, Caption: prompt})
+			if err := f.report(newComposition(figure, c.Output == "")); err != nil {
 				return err
 			}
 		}
@@ -127,29 +131,17 @@ func (c *composeCommand) prompts() (prompts []string, err error) {
 
 // A composition is one line of compose's output.
 type composition struct {
-	Prompt string    `json:"prompt"`
-	Score  float32   `json:"score"`
-	Pieces []polygon `json:"pieces"`
+	Prompt string            `json:"prompt"`
+	Score  float32           `json:"score"`
+	Pieces []tangram.Polygon `json:"pieces"`
 
 	drawing string
 }
 
-type polygon struct {
-	Kind   string       `json:"kind"`
-	Points [][2]float64 `json:"points"`
-}
-
-func newComposition(game compose.Game, drawn bool) composition {
-	c := composition{Prompt: game.Prompt, Score: game.Score}
-	for _, piece := range env.FigureOf(game.Final) {
-		p := polygon{Kind: tangram.KindName(piece.Kind)}
-		for _, corner := range piece.Corners() {
-			p.Points = append(p.Points, [2]float64{corner.X, corner.Y})
-		}
-		c.Pieces = append(c.Pieces, p)
-	}
+func newComposition(figure compose.Figure, drawn bool) composition {
+	c := composition{Prompt: figure.Prompt, Score: figure.Score, Pieces: figure.Polygons(figure.Final)}
 	if drawn {
-		c.drawing = "\n" + picture.Text(game.Final, 40) + "\n"
+		c.drawing = "\n" + picture.Text(figure.Final, 40) + "\n"
 	}
 	return c
 }

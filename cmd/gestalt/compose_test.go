@@ -8,6 +8,7 @@ import (
 
 	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/env/rect"
+	"github.com/gestalt/gestalt/env/tangram"
 	"github.com/gestalt/gestalt/eval"
 	"github.com/gestalt/gestalt/internal/kilogramtest"
 )
@@ -73,6 +74,26 @@ func TestComposeDrawsInTheTerminal(t *testing.T) {
 	if !strings.HasPrefix(o.stdout, "a swan (score ") || strings.Count(o.stdout, "█") < 50 || o != gestalt(t, "compose", "a", "swan", "--model", tangramModel) {
 		t.Errorf("want the same drawing twice, got %+v", o)
 	}
+}
+
+func TestComposeCompletesPinnedPieces(t *testing.T) {
+	t.Chdir(t.TempDir())
+	first := gestalt(t, "compose", "cat", "--json", "-o", "cat.svg")
+	if err := os.WriteFile("cat.json", []byte(first.stdout), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	want := decoded[composition](t, first)[0].Pieces[:3]
+	for _, file := range []string{"cat.json", "cat.svg"} {
+		got := decoded[composition](t, gestalt(t, "compose", "boat", "--json", "--pin", file, "--keep", "3,1,2"))[0].Pieces
+		moved, _, err := tangram.Assemble(got[:3])
+		kept, _, _ := tangram.Assemble(want)
+		if err != nil || len(got) != 7 || moved.Key() != kept.Key() {
+			t.Errorf("%s: got %v, want seven pieces that start with %v", file, got, want)
+		}
+	}
+	requireRefusal(t, "holds a whole tangram", "compose", "cat", "--pin", "cat.json")
+	requireRefusal(t, "--keep 8: cat.json has pieces 1 to 7", "compose", "cat", "--pin", "cat.json", "--keep", "8")
+	requireRefusal(t, "--keep needs --pin", "compose", "cat", "--keep", "1")
 }
 
 func TestPackKeepsItsContract(t *testing.T) {

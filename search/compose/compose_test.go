@@ -10,6 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/env/rect"
@@ -111,6 +114,31 @@ func TestComposeRanksDistinctFiguresRepeatably(t *testing.T) {
 	m.Config.Search.Gumbel = 0
 	if !slices.Equal(keys(1), keys(2)) {
 		t.Error("without noise, the seed still matters")
+	}
+}
+
+func TestPinnedPiecesStayAndTheRestAreTraced(t *testing.T) {
+	m, whole := untrained(tangram.New()), env.FigureOf(env.PlayRandom(tangram.New(), seeded(1)))
+	m.Config.Search.Trace = true
+	pinned := tangram.Polygons(whole[:3].Transform(1, env.Point{X: 2.5, Y: -40}))
+	figures, err := m.Compose(t.Context(), "cat", 2, seeded(2), pinned...)
+	if err != nil || len(figures) != 2 {
+		t.Fatal(figures, err)
+	}
+	for _, f := range figures {
+		if diff := cmp.Diff(pinned, f.Polygons(f.Final)[:3], cmpopts.EquateApprox(0, 1e-9)); diff != "" || !env.Complete(f.Final) {
+			t.Errorf("unfinished, or the pinned pieces moved:\n%s", diff)
+		}
+		var chosen []int
+		for _, trace := range f.Traces {
+			chosen = append(chosen, trace.Candidates[trace.Chosen].Action)
+		}
+		if len(chosen) != 4 || !slices.Equal(chosen, f.Actions) {
+			t.Errorf("the traces chose %v, and the game %v", chosen, f.Actions)
+		}
+	}
+	if _, err := m.Compose(t.Context(), "cat", 1, seeded(2), tangram.Polygons(whole)...); !strings.Contains(fmt.Sprint(err), "none is left") {
+		t.Errorf("with every piece pinned: %v", err)
 	}
 }
 

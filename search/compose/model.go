@@ -35,6 +35,7 @@ type Settings struct {
 	Considered  int     `json:"considered" toml:"considered"`   // moves that enter sequential halving
 	Gumbel      float64 `json:"gumbel" toml:"gumbel"`           // scales the noise; 0 always plays the same game
 	ValueScale  float64 `json:"value_scale" toml:"value_scale"` // weighs values against the prior; see [search.Config]
+	Trace       bool    `json:"-" toml:"-"`                     // fills in [Game.Traces]
 }
 
 // Validate implements [nn.Config].
@@ -49,6 +50,7 @@ func (s Settings) search() search.Config {
 	// Cosines have a scale of their own. Stretching them to [0, 1] at each node
 	// would let the value head's noise outvote the prior.
 	c.RawValues = true
+	c.Trace = s.Trace
 	return c
 }
 

@@ -32,6 +32,8 @@ type Game struct {
 	// Policies holds the search's improved policy before each action: a
 	// probability for each action that was legal, in increasing order.
 	Policies [][]float32
+	// Traces tells how each action was chosen, if [Settings.Trace] is set.
+	Traces []search.Trace[int]
 }
 
 // Play plays one game for each request, many at a time so that the networks see batches.
@@ -74,6 +76,9 @@ func (e *evaluator) play(ctx context.Context, games []Game, settings Settings, r
 			}
 			action := tree.Action()
 			game.Actions, game.Policies = append(game.Actions, action), append(game.Policies, tree.AppendPolicy(nil))
+			if settings.Trace {
+				game.Traces = append(game.Traces, tree.Trace())
+			}
 			tree.Advance(action)
 			trees[alive], playing[alive] = tree, game
 			alive, fewest = alive+1, min(fewest, tree.Root().State.Len())

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 
 	"github.com/gestalt/gestalt/env/rect"
-	"github.com/gestalt/gestalt/env/tangram"
 )
 
 // The kinds of model file, one for each task.
@@ -14,15 +13,6 @@ const (
 	Tangram = "tangram"
 	Rect    = "rect"
 )
-
-// Compose returns n tangrams for a prompt, best first. It fails if the prompt
-// is too long or has no word that the model knows.
-func (m *Model) Compose(ctx context.Context, prompt string, n int, rng *rand.Rand) ([]Game, error) {
-	if _, err := m.Reward.Text.Vocabulary.Check(prompt); err != nil {
-		return nil, err
-	}
-	return m.Best(ctx, Request{prompt, tangram.New()}, n, rng)
-}
 
 // Pack places a problem's pieces knowing its region only from its prompt. They
 // never overlap, but may stray outside: [rect.Problem.SolvedBy] tells.

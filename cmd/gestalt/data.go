@@ -13,6 +13,7 @@ import (
 )
 
 type dataCommand struct {
+	Fetch    fetchCommand    `cmd:"" help:"Download a published dataset, and verify it."`
 	Generate generateCommand `cmd:"" help:"Write generated puzzles in the layout of a published dataset."`
 }
 

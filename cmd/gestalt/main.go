@@ -28,7 +28,7 @@ type flags struct {
 	Solve solveCommand `cmd:"" help:"Choose the missing panel of visual puzzles."`
 
 	Eval evalCommand `cmd:"" help:"Measure models."`
-	Data dataCommand `cmd:"" help:"Make datasets."`
+	Data dataCommand `cmd:"" help:"Fetch or make datasets."`
 
 	JSON bool `help:"Write one JSON object per line."`
 	device.Flags

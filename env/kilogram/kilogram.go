@@ -41,6 +41,13 @@ type Dataset struct {
 // All returns the examples of every split.
 func (d *Dataset) All() []Example { return slices.Concat(d.Train, d.Development, d.Heldout, d.Dense) }
 
+// Where a checkout keeps things.
+const (
+	splitFile     = "models/preprocessing/model_inputs/data_split.json"
+	labelFile     = "data/full.json"
+	drawingFolder = "dataset/tangrams-svg"
+)
+
 // duplicates are still named in the split, though their drawings were withdrawn.
 var duplicates = []string{"page6-51", "page6-66", "page4-170"}
 
@@ -50,11 +57,11 @@ func Load(dir string) (*Dataset, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, err
 	}
-	labelPath, err := locate(dir, "dataset/full.json", "data/full.json")
+	labelPath, err := locate(dir, "dataset/full.json", labelFile)
 	if err != nil {
 		return nil, err
 	}
-	svgDir, err := locate(dir, "dataset/tangrams-svg", "data/tangrams-svg")
+	svgDir, err := locate(dir, drawingFolder, "data/tangrams-svg")
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +69,7 @@ func Load(dir string) (*Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	splitPath := filepath.Join(dir, "models", "preprocessing", "model_inputs", "data_split.json")
+	splitPath := filepath.Join(dir, filepath.FromSlash(splitFile))
 	splits, err := readFile(splitPath, parseTable[[]string]("split"))
 	if err != nil {
 		return nil, err

@@ -11,7 +11,8 @@ func (f *function) rounded(x *register) *register {
 
 func pairing(f *file) {
 	f.packer("packPaired", func(c cursor, even, odd *matrix) *register {
-		return c.vector(or, c.vector(shiftRight, c.rounded(c.get(even)), immediate(16)), c.rounded(c.get(odd)))
+		half := func(m *matrix) *register { return c.vector(widen, c.vector(narrow, c.get(m))) }
+		return c.vector(or, half(even), c.vector(shiftLeft, half(odd), immediate(16)))
 	})
 	f.kernel("pairColumns", "x dst", func(k *kernel, m []*matrix) {
 		k.eachElement(func(c cursor) {

@@ -61,6 +61,7 @@ const (
 	// bfloat16.
 	dotPairs // {0} += {1}.low*{2}.low + {1}.high*{2}.high
 	narrow   // round each lane, into the lower half of the vector
+	widen    // undo that packing, leaving each value in the lower half of its lane
 	storeHalf
 	storeHalfTail
 )

@@ -93,6 +93,7 @@ var avx512 = &target{
 
 		dotPairs:      "VDPBF16PS({2}, {1}, {0})",
 		narrow:        "VCVTNEPS2BF16({1}, {0})",
+		widen:         "VPMOVZXWD Y{1}, Z{0}",
 		storeHalf:     "VMOVDQU16 Y{1}, {0}",
 		storeHalfTail: "VMOVDQU16 Y{1}, K1, {0}",
 	}),

@@ -27,6 +27,8 @@ type flags struct {
 
 	Solve solveCommand `cmd:"" help:"Choose the missing panel of visual puzzles."`
 
+	Inspect inspectCommand `cmd:"" help:"Show a model's layers, tensors and graph."`
+
 	Eval evalCommand `cmd:"" help:"Measure models."`
 	Data dataCommand `cmd:"" help:"Fetch or make datasets."`
 

@@ -80,8 +80,15 @@ func (c Conv) WeightGrad(dw, x, dy, addend []float32) {
 	if c.In*c.Stride%(4*cacheLine) == 0 {
 		c.gap = cacheLine
 	}
-	// Pairs of terms are made from the two halves of the batch.
-	f := c.Precision.format(c.Batch%2 == 0)
+	// Pairs of terms are made from the two halves of the batch, or of a lone image.
+	f := c.Precision.format(c.Batch > 1 || c.OutHeight()%2 == 0)
+	if f == paired && c.Batch > 1 && c.Batch%2 == 1 {
+		first, rest := c, c
+		first.Batch, rest.Batch = 1, c.Batch-1
+		first.WeightGrad(dw, x, dy, addend)
+		rest.WeightGrad(dw, x[c.Height*c.Width*c.In:], dy[c.OutHeight()*c.OutWidth()*c.Out:], dw)
+		return
+	}
 	lines, width := c.Batch*c.OutHeight()/f.terms(), c.OutWidth()
 	partner, perBand := lines*(f.terms()-1), ceilDiv(deepBlock, width)
 

@@ -3393,6 +3393,7 @@ stripsLeft2:
 	MOVQ BX, panelsLeft-72(SP)
 panelsLeft3:
 	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -3400,24 +3401,35 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
 	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Y1
-	VMASKMOVPS (BX), Y15, Y2
-	VFMADD231PS Y2, Y1, Y0
+	VBROADCASTSS (CX)(R8*4), Y2
+	VMASKMOVPS (BX), Y15, Y3
+	VFMADD231PS Y3, Y2, Y1
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Y2
+	VMASKMOVPS (BX), Y15, Y3
+	VFMADD231PS Y3, Y2, Y0
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Y1, Y0, Y0
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
 	VMASKMOVPS (BX), Y15, Y1
 	VADDPS Y1, Y0, Y0
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -3430,10 +3442,10 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMASKMOVPS (DI)(R8*4), Y15, Y2
 	VADDPS Y2, Y0, Y0
-skip6:
+skip7:
 	VMAXPS Y0, Y1, Y0
 	VMASKMOVPS Y0, Y15, (SI)(R8*4)
 	MOVQ $8, BX
@@ -3448,9 +3460,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -3459,9 +3471,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -3478,138 +3490,14 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET
 
 // func tile1x1AVX2(p *product, row, strips, col, panels, b int)
 TEXT ·tile1x1AVX2(SB), NOSPLIT, $72-48
-	MOVQ p+0(FP), AX
-	MOVQ $0, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ b+40(FP), BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ $0, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ (product_batch+0)(AX), BX
-	MOVQ BX, items-32(SP)
-items1:
-	MOVQ row+8(FP), BX
-	MOVQ BX, strip-40(SP)
-	MOVQ strips+16(FP), BX
-	MOVQ BX, stripsLeft-48(SP)
-stripsLeft2:
-	MOVQ (product_a+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	LEAQ (BX)(CX*4), BX
-	MOVQ (product_aRows+0)(AX), CX
-	MOVQ strip-40(SP), DX
-	LEAQ (CX)(DX*4), CX
-	MOVLQSX (CX), DX
-	LEAQ (BX)(DX*4), CX
-	MOVQ col+24(FP), BX
-	MOVQ BX, column-56(SP)
-	MOVQ bItem-16(SP), BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panels+32(FP), BX
-	MOVQ BX, panelsLeft-72(SP)
-panelsLeft3:
-	VXORPS Y0, Y0, Y0
-	MOVQ (product_b+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	LEAQ (BX)(DX*4), BX
-	MOVQ (product_bStride+0)(AX), DX
-	MOVQ (product_aCols+0)(AX), SI
-	SHLQ $2, DX
-	MOVQ (product_aCols+8)(AX), DI
-depth4:
-	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Y1
-	VMOVUPS (BX), Y2
-	VFMADD231PS Y2, Y1, Y0
-	ADDQ $4, SI
-	ADDQ DX, BX
-	DECQ DI
-	JNE depth4
-	MOVQ (product_bias+0)(AX), BX
-	TESTQ BX, BX
-	JEQ skip5
-	MOVQ (product_bias+0)(AX), BX
-	MOVQ column-56(SP), DX
-	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Y1
-	VADDPS Y1, Y0, Y0
-skip5:
-	MOVQ cItem-24(SP), BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ (product_cRows+0)(AX), DX
-	MOVQ strip-40(SP), SI
-	LEAQ (DX)(SI*4), DX
-	MOVQ (product_c+0)(AX), SI
-	MOVQ (product_addend+0)(AX), DI
-	VBROADCASTSS (product_floor+0)(AX), Y1
-	MOVLQSX (DX), R8
-	ADDQ BX, R8
-	TESTQ DI, DI
-	JEQ skip6
-	VMOVUPS (DI)(R8*4), Y2
-	VADDPS Y2, Y0, Y0
-skip6:
-	VMAXPS Y0, Y1, Y0
-	VMOVUPS Y0, (SI)(R8*4)
-	MOVQ $8, BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, column-56(SP)
-	MOVQ (product_panelStride+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panelsLeft-72(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, panelsLeft-72(SP)
-	TESTQ BX, BX
-	JEQ done7
-	JMP panelsLeft3
-done7:
-	MOVQ $1, BX
-	MOVQ strip-40(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, strip-40(SP)
-	MOVQ stripsLeft-48(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, stripsLeft-48(SP)
-	TESTQ BX, BX
-	JEQ done8
-	JMP stripsLeft2
-done8:
-	MOVQ (product_aStep+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ (product_bStep+0)(AX), BX
-	MOVQ bItem-16(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ (product_cStep+0)(AX), BX
-	MOVQ cItem-24(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ items-32(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, items-32(SP)
-	TESTQ BX, BX
-	JEQ done9
-	JMP items1
-done9:
-	VZEROUPPER
-	RET
-
-// func tile1x2AVX2(p *product, row, strips, col, panels, b int)
-TEXT ·tile1x2AVX2(SB), NOSPLIT, $72-48
 	MOVQ p+0(FP), AX
 	MOVQ $0, BX
 	MOVQ BX, aItem-8(SP)
@@ -3649,28 +3537,35 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Y2
+	VMOVUPS (BX), Y3
+	VFMADD231PS Y3, Y2, Y1
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
 	MOVLQSX (SI), R8
 	VBROADCASTSS (CX)(R8*4), Y2
 	VMOVUPS (BX), Y3
 	VFMADD231PS Y3, Y2, Y0
-	VMOVUPS 32(BX), Y3
-	VFMADD231PS Y3, Y2, Y1
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Y1, Y0, Y0
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Y2
-	VADDPS Y2, Y0, Y0
-	VMOVUPS 32(BX), Y2
-	VADDPS Y2, Y1, Y1
-skip5:
+	VMOVUPS (BX), Y1
+	VADDPS Y1, Y0, Y0
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -3679,21 +3574,17 @@ skip5:
 	LEAQ (DX)(SI*4), DX
 	MOVQ (product_c+0)(AX), SI
 	MOVQ (product_addend+0)(AX), DI
-	VBROADCASTSS (product_floor+0)(AX), Y2
+	VBROADCASTSS (product_floor+0)(AX), Y1
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
-	VMOVUPS (DI)(R8*4), Y3
-	VADDPS Y3, Y0, Y0
-	VMOVUPS 32(DI)(R8*4), Y3
-	VADDPS Y3, Y1, Y1
-skip6:
-	VMAXPS Y0, Y2, Y0
+	JEQ skip7
+	VMOVUPS (DI)(R8*4), Y2
+	VADDPS Y2, Y0, Y0
+skip7:
+	VMAXPS Y0, Y1, Y0
 	VMOVUPS Y0, (SI)(R8*4)
-	VMAXPS Y1, Y2, Y1
-	VMOVUPS Y1, 32(SI)(R8*4)
-	MOVQ $16, BX
+	MOVQ $8, BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
 	MOVQ BX, column-56(SP)
@@ -3705,9 +3596,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -3716,9 +3607,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -3735,9 +3626,158 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
+done10:
+	VZEROUPPER
+	RET
+
+// func tile1x2AVX2(p *product, row, strips, col, panels, b int)
+TEXT ·tile1x2AVX2(SB), NOSPLIT, $72-48
+	MOVQ p+0(FP), AX
+	MOVQ $0, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ b+40(FP), BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ $0, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ (product_batch+0)(AX), BX
+	MOVQ BX, items-32(SP)
+items1:
+	MOVQ row+8(FP), BX
+	MOVQ BX, strip-40(SP)
+	MOVQ strips+16(FP), BX
+	MOVQ BX, stripsLeft-48(SP)
+stripsLeft2:
+	MOVQ (product_a+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	LEAQ (BX)(CX*4), BX
+	MOVQ (product_aRows+0)(AX), CX
+	MOVQ strip-40(SP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVLQSX (CX), DX
+	LEAQ (BX)(DX*4), CX
+	MOVQ col+24(FP), BX
+	MOVQ BX, column-56(SP)
+	MOVQ bItem-16(SP), BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panels+32(FP), BX
+	MOVQ BX, panelsLeft-72(SP)
+panelsLeft3:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ (product_b+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	LEAQ (BX)(DX*4), BX
+	MOVQ (product_bStride+0)(AX), DX
+	MOVQ (product_aCols+0)(AX), SI
+	SHLQ $2, DX
+	MOVQ (product_aCols+8)(AX), DI
+depth5:
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Y4
+	VMOVUPS (BX), Y5
+	VFMADD231PS Y5, Y4, Y2
+	VMOVUPS 32(BX), Y5
+	VFMADD231PS Y5, Y4, Y3
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Y4
+	VMOVUPS (BX), Y5
+	VFMADD231PS Y5, Y4, Y0
+	VMOVUPS 32(BX), Y5
+	VFMADD231PS Y5, Y4, Y1
+	ADDQ $4, SI
+	ADDQ DX, BX
+	DECQ DI
+	JNE depth5
+done4:
+	VADDPS Y2, Y0, Y0
+	VADDPS Y3, Y1, Y1
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
+	JEQ skip6
+	MOVQ (product_bias+0)(AX), BX
+	MOVQ column-56(SP), DX
+	LEAQ (BX)(DX*4), BX
+	VMOVUPS (BX), Y2
+	VADDPS Y2, Y0, Y0
+	VMOVUPS 32(BX), Y2
+	VADDPS Y2, Y1, Y1
+skip6:
+	MOVQ cItem-24(SP), BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ (product_cRows+0)(AX), DX
+	MOVQ strip-40(SP), SI
+	LEAQ (DX)(SI*4), DX
+	MOVQ (product_c+0)(AX), SI
+	MOVQ (product_addend+0)(AX), DI
+	VBROADCASTSS (product_floor+0)(AX), Y2
+	MOVLQSX (DX), R8
+	ADDQ BX, R8
+	TESTQ DI, DI
+	JEQ skip7
+	VMOVUPS (DI)(R8*4), Y3
+	VADDPS Y3, Y0, Y0
+	VMOVUPS 32(DI)(R8*4), Y3
+	VADDPS Y3, Y1, Y1
+skip7:
+	VMAXPS Y0, Y2, Y0
+	VMOVUPS Y0, (SI)(R8*4)
+	VMAXPS Y1, Y2, Y1
+	VMOVUPS Y1, 32(SI)(R8*4)
+	MOVQ $16, BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, column-56(SP)
+	MOVQ (product_panelStride+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panelsLeft-72(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, panelsLeft-72(SP)
+	TESTQ BX, BX
+	JEQ done8
+	JMP panelsLeft3
+done8:
+	MOVQ $1, BX
+	MOVQ strip-40(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, strip-40(SP)
+	MOVQ stripsLeft-48(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, stripsLeft-48(SP)
+	TESTQ BX, BX
+	JEQ done9
+	JMP stripsLeft2
 done9:
+	MOVQ (product_aStep+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ (product_bStep+0)(AX), BX
+	MOVQ bItem-16(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ (product_cStep+0)(AX), BX
+	MOVQ cItem-24(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ items-32(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, items-32(SP)
+	TESTQ BX, BX
+	JEQ done10
+	JMP items1
+done10:
 	VZEROUPPER
 	RET
 
@@ -3784,6 +3824,8 @@ stripsLeft2:
 panelsLeft3:
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -3791,27 +3833,41 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
 	MOVLQSX (DI), R9
-	VBROADCASTSS (SI)(R9*4), Y2
-	VMASKMOVPS (BX), Y15, Y3
-	VFMADD231PS Y3, Y2, Y0
-	VBROADCASTSS (CX)(R9*4), Y2
-	VFMADD231PS Y3, Y2, Y1
+	VBROADCASTSS (SI)(R9*4), Y4
+	VMASKMOVPS (BX), Y15, Y5
+	VFMADD231PS Y5, Y4, Y2
+	VBROADCASTSS (CX)(R9*4), Y4
+	VFMADD231PS Y5, Y4, Y3
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Y4
+	VMASKMOVPS (BX), Y15, Y5
+	VFMADD231PS Y5, Y4, Y0
+	VBROADCASTSS (CX)(R9*4), Y4
+	VFMADD231PS Y5, Y4, Y1
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Y2, Y0, Y0
+	VADDPS Y3, Y1, Y1
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
 	VMASKMOVPS (BX), Y15, Y2
 	VADDPS Y2, Y0, Y0
 	VADDPS Y2, Y1, Y1
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -3824,19 +3880,19 @@ skip5:
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
+	JEQ skip7
 	VMASKMOVPS (R8)(R9*4), Y15, Y3
 	VADDPS Y3, Y0, Y0
-skip6:
+skip7:
 	VMAXPS Y0, Y2, Y0
 	VMASKMOVPS Y0, Y15, (DI)(R9*4)
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMASKMOVPS (R8)(R9*4), Y15, Y0
 	VADDPS Y0, Y1, Y1
-skip7:
+skip8:
 	VMAXPS Y1, Y2, Y1
 	VMASKMOVPS Y1, Y15, (DI)(R9*4)
 	MOVQ $8, BX
@@ -3851,9 +3907,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -3862,9 +3918,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -3881,153 +3937,14 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
-done10:
+done11:
 	VZEROUPPER
 	RET
 
 // func tile2x1AVX2(p *product, row, strips, col, panels, b int)
 TEXT ·tile2x1AVX2(SB), NOSPLIT, $72-48
-	MOVQ p+0(FP), AX
-	MOVQ $0, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ b+40(FP), BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ $0, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ (product_batch+0)(AX), BX
-	MOVQ BX, items-32(SP)
-items1:
-	MOVQ row+8(FP), BX
-	MOVQ BX, strip-40(SP)
-	MOVQ strips+16(FP), BX
-	MOVQ BX, stripsLeft-48(SP)
-stripsLeft2:
-	MOVQ (product_a+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	LEAQ (BX)(CX*4), BX
-	MOVQ (product_aRows+0)(AX), CX
-	MOVQ strip-40(SP), DX
-	LEAQ (CX)(DX*4), CX
-	MOVLQSX (CX), DX
-	LEAQ (BX)(DX*4), SI
-	MOVLQSX 4(CX), DX
-	LEAQ (BX)(DX*4), CX
-	MOVQ col+24(FP), BX
-	MOVQ BX, column-56(SP)
-	MOVQ bItem-16(SP), BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panels+32(FP), BX
-	MOVQ BX, panelsLeft-72(SP)
-panelsLeft3:
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	MOVQ (product_b+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	LEAQ (BX)(DX*4), BX
-	MOVQ (product_bStride+0)(AX), DX
-	MOVQ (product_aCols+0)(AX), DI
-	SHLQ $2, DX
-	MOVQ (product_aCols+8)(AX), R8
-depth4:
-	MOVLQSX (DI), R9
-	VBROADCASTSS (SI)(R9*4), Y2
-	VMOVUPS (BX), Y3
-	VFMADD231PS Y3, Y2, Y0
-	VBROADCASTSS (CX)(R9*4), Y2
-	VFMADD231PS Y3, Y2, Y1
-	ADDQ $4, DI
-	ADDQ DX, BX
-	DECQ R8
-	JNE depth4
-	MOVQ (product_bias+0)(AX), BX
-	TESTQ BX, BX
-	JEQ skip5
-	MOVQ (product_bias+0)(AX), BX
-	MOVQ column-56(SP), DX
-	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Y2
-	VADDPS Y2, Y0, Y0
-	VADDPS Y2, Y1, Y1
-skip5:
-	MOVQ cItem-24(SP), BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ (product_cRows+0)(AX), DX
-	MOVQ strip-40(SP), DI
-	LEAQ (DX)(DI*4), DX
-	MOVQ (product_c+0)(AX), DI
-	MOVQ (product_addend+0)(AX), R8
-	VBROADCASTSS (product_floor+0)(AX), Y2
-	MOVLQSX (DX), R9
-	ADDQ BX, R9
-	TESTQ R8, R8
-	JEQ skip6
-	VMOVUPS (R8)(R9*4), Y3
-	VADDPS Y3, Y0, Y0
-skip6:
-	VMAXPS Y0, Y2, Y0
-	VMOVUPS Y0, (DI)(R9*4)
-	MOVLQSX 4(DX), R9
-	ADDQ BX, R9
-	TESTQ R8, R8
-	JEQ skip7
-	VMOVUPS (R8)(R9*4), Y0
-	VADDPS Y0, Y1, Y1
-skip7:
-	VMAXPS Y1, Y2, Y1
-	VMOVUPS Y1, (DI)(R9*4)
-	MOVQ $8, BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, column-56(SP)
-	MOVQ (product_panelStride+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panelsLeft-72(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, panelsLeft-72(SP)
-	TESTQ BX, BX
-	JEQ done8
-	JMP panelsLeft3
-done8:
-	MOVQ $2, BX
-	MOVQ strip-40(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, strip-40(SP)
-	MOVQ stripsLeft-48(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, stripsLeft-48(SP)
-	TESTQ BX, BX
-	JEQ done9
-	JMP stripsLeft2
-done9:
-	MOVQ (product_aStep+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ (product_bStep+0)(AX), BX
-	MOVQ bItem-16(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ (product_cStep+0)(AX), BX
-	MOVQ cItem-24(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ items-32(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, items-32(SP)
-	TESTQ BX, BX
-	JEQ done10
-	JMP items1
-done10:
-	VZEROUPPER
-	RET
-
-// func tile2x2AVX2(p *product, row, strips, col, panels, b int)
-TEXT ·tile2x2AVX2(SB), NOSPLIT, $72-48
 	MOVQ p+0(FP), AX
 	MOVQ $0, BX
 	MOVQ BX, aItem-8(SP)
@@ -4071,33 +3988,41 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Y4
+	VMOVUPS (BX), Y5
+	VFMADD231PS Y5, Y4, Y2
+	VBROADCASTSS (CX)(R9*4), Y4
+	VFMADD231PS Y5, Y4, Y3
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
 	MOVLQSX (DI), R9
 	VBROADCASTSS (SI)(R9*4), Y4
 	VMOVUPS (BX), Y5
 	VFMADD231PS Y5, Y4, Y0
-	VMOVUPS 32(BX), Y6
-	VFMADD231PS Y6, Y4, Y1
 	VBROADCASTSS (CX)(R9*4), Y4
-	VFMADD231PS Y5, Y4, Y2
-	VFMADD231PS Y6, Y4, Y3
+	VFMADD231PS Y5, Y4, Y1
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Y2, Y0, Y0
+	VADDPS Y3, Y1, Y1
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Y4
-	VADDPS Y4, Y0, Y0
-	VADDPS Y4, Y2, Y2
-	VMOVUPS 32(BX), Y4
-	VADDPS Y4, Y1, Y1
-	VADDPS Y4, Y3, Y3
-skip5:
+	VMOVUPS (BX), Y2
+	VADDPS Y2, Y0, Y0
+	VADDPS Y2, Y1, Y1
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4106,34 +4031,26 @@ skip5:
 	LEAQ (DX)(DI*4), DX
 	MOVQ (product_c+0)(AX), DI
 	MOVQ (product_addend+0)(AX), R8
-	VBROADCASTSS (product_floor+0)(AX), Y4
+	VBROADCASTSS (product_floor+0)(AX), Y2
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
-	VMOVUPS (R8)(R9*4), Y5
-	VADDPS Y5, Y0, Y0
-	VMOVUPS 32(R8)(R9*4), Y5
-	VADDPS Y5, Y1, Y1
-skip6:
-	VMAXPS Y0, Y4, Y0
+	JEQ skip7
+	VMOVUPS (R8)(R9*4), Y3
+	VADDPS Y3, Y0, Y0
+skip7:
+	VMAXPS Y0, Y2, Y0
 	VMOVUPS Y0, (DI)(R9*4)
-	VMAXPS Y1, Y4, Y1
-	VMOVUPS Y1, 32(DI)(R9*4)
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R8)(R9*4), Y0
-	VADDPS Y0, Y2, Y2
-	VMOVUPS 32(R8)(R9*4), Y0
-	VADDPS Y0, Y3, Y3
-skip7:
-	VMAXPS Y2, Y4, Y2
-	VMOVUPS Y2, (DI)(R9*4)
-	VMAXPS Y3, Y4, Y3
-	VMOVUPS Y3, 32(DI)(R9*4)
-	MOVQ $16, BX
+	VADDPS Y0, Y1, Y1
+skip8:
+	VMAXPS Y1, Y2, Y1
+	VMOVUPS Y1, (DI)(R9*4)
+	MOVQ $8, BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
 	MOVQ BX, column-56(SP)
@@ -4145,9 +4062,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4156,9 +4073,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4175,9 +4092,187 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
+done11:
+	VZEROUPPER
+	RET
+
+// func tile2x2AVX2(p *product, row, strips, col, panels, b int)
+TEXT ·tile2x2AVX2(SB), NOSPLIT, $72-48
+	MOVQ p+0(FP), AX
+	MOVQ $0, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ b+40(FP), BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ $0, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ (product_batch+0)(AX), BX
+	MOVQ BX, items-32(SP)
+items1:
+	MOVQ row+8(FP), BX
+	MOVQ BX, strip-40(SP)
+	MOVQ strips+16(FP), BX
+	MOVQ BX, stripsLeft-48(SP)
+stripsLeft2:
+	MOVQ (product_a+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	LEAQ (BX)(CX*4), BX
+	MOVQ (product_aRows+0)(AX), CX
+	MOVQ strip-40(SP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVLQSX (CX), DX
+	LEAQ (BX)(DX*4), SI
+	MOVLQSX 4(CX), DX
+	LEAQ (BX)(DX*4), CX
+	MOVQ col+24(FP), BX
+	MOVQ BX, column-56(SP)
+	MOVQ bItem-16(SP), BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panels+32(FP), BX
+	MOVQ BX, panelsLeft-72(SP)
+panelsLeft3:
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	MOVQ (product_b+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	LEAQ (BX)(DX*4), BX
+	MOVQ (product_bStride+0)(AX), DX
+	MOVQ (product_aCols+0)(AX), DI
+	SHLQ $2, DX
+	MOVQ (product_aCols+8)(AX), R8
+depth5:
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Y8
+	VMOVUPS (BX), Y9
+	VFMADD231PS Y9, Y8, Y4
+	VMOVUPS 32(BX), Y10
+	VFMADD231PS Y10, Y8, Y5
+	VBROADCASTSS (CX)(R9*4), Y8
+	VFMADD231PS Y9, Y8, Y6
+	VFMADD231PS Y10, Y8, Y7
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Y8
+	VMOVUPS (BX), Y9
+	VFMADD231PS Y9, Y8, Y0
+	VMOVUPS 32(BX), Y10
+	VFMADD231PS Y10, Y8, Y1
+	VBROADCASTSS (CX)(R9*4), Y8
+	VFMADD231PS Y9, Y8, Y2
+	VFMADD231PS Y10, Y8, Y3
+	ADDQ $4, DI
+	ADDQ DX, BX
+	DECQ R8
+	JNE depth5
+done4:
+	VADDPS Y4, Y0, Y0
+	VADDPS Y5, Y1, Y1
+	VADDPS Y6, Y2, Y2
+	VADDPS Y7, Y3, Y3
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
+	JEQ skip6
+	MOVQ (product_bias+0)(AX), BX
+	MOVQ column-56(SP), DX
+	LEAQ (BX)(DX*4), BX
+	VMOVUPS (BX), Y4
+	VADDPS Y4, Y0, Y0
+	VADDPS Y4, Y2, Y2
+	VMOVUPS 32(BX), Y4
+	VADDPS Y4, Y1, Y1
+	VADDPS Y4, Y3, Y3
+skip6:
+	MOVQ cItem-24(SP), BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ (product_cRows+0)(AX), DX
+	MOVQ strip-40(SP), DI
+	LEAQ (DX)(DI*4), DX
+	MOVQ (product_c+0)(AX), DI
+	MOVQ (product_addend+0)(AX), R8
+	VBROADCASTSS (product_floor+0)(AX), Y4
+	MOVLQSX (DX), R9
+	ADDQ BX, R9
+	TESTQ R8, R8
+	JEQ skip7
+	VMOVUPS (R8)(R9*4), Y5
+	VADDPS Y5, Y0, Y0
+	VMOVUPS 32(R8)(R9*4), Y5
+	VADDPS Y5, Y1, Y1
+skip7:
+	VMAXPS Y0, Y4, Y0
+	VMOVUPS Y0, (DI)(R9*4)
+	VMAXPS Y1, Y4, Y1
+	VMOVUPS Y1, 32(DI)(R9*4)
+	MOVLQSX 4(DX), R9
+	ADDQ BX, R9
+	TESTQ R8, R8
+	JEQ skip8
+	VMOVUPS (R8)(R9*4), Y0
+	VADDPS Y0, Y2, Y2
+	VMOVUPS 32(R8)(R9*4), Y0
+	VADDPS Y0, Y3, Y3
+skip8:
+	VMAXPS Y2, Y4, Y2
+	VMOVUPS Y2, (DI)(R9*4)
+	VMAXPS Y3, Y4, Y3
+	VMOVUPS Y3, 32(DI)(R9*4)
+	MOVQ $16, BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, column-56(SP)
+	MOVQ (product_panelStride+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panelsLeft-72(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, panelsLeft-72(SP)
+	TESTQ BX, BX
+	JEQ done9
+	JMP panelsLeft3
+done9:
+	MOVQ $2, BX
+	MOVQ strip-40(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, strip-40(SP)
+	MOVQ stripsLeft-48(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, stripsLeft-48(SP)
+	TESTQ BX, BX
+	JEQ done10
+	JMP stripsLeft2
 done10:
+	MOVQ (product_aStep+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ (product_bStep+0)(AX), BX
+	MOVQ bItem-16(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ (product_cStep+0)(AX), BX
+	MOVQ cItem-24(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ items-32(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, items-32(SP)
+	TESTQ BX, BX
+	JEQ done11
+	JMP items1
+done11:
 	VZEROUPPER
 	RET
 
@@ -4230,6 +4325,10 @@ panelsLeft3:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4237,25 +4336,44 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R11*4), Y4
-	VMASKMOVPS (BX), Y15, Y5
-	VFMADD231PS Y5, Y4, Y0
-	VBROADCASTSS (DI)(R11*4), Y4
-	VFMADD231PS Y5, Y4, Y1
-	VBROADCASTSS (R8)(R11*4), Y4
-	VFMADD231PS Y5, Y4, Y2
-	VBROADCASTSS (CX)(R11*4), Y4
-	VFMADD231PS Y5, Y4, Y3
+	VBROADCASTSS (SI)(R11*4), Y8
+	VMASKMOVPS (BX), Y15, Y9
+	VFMADD231PS Y9, Y8, Y4
+	VBROADCASTSS (DI)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y5
+	VBROADCASTSS (R8)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y6
+	VBROADCASTSS (CX)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y7
+	ADDQ $4, R9
+	ADDQ DX, BX
+	SUBQ $1, R10
+	TESTQ R10, R10
+	JEQ done4
+	MOVLQSX (R9), R11
+	VBROADCASTSS (SI)(R11*4), Y8
+	VMASKMOVPS (BX), Y15, Y9
+	VFMADD231PS Y9, Y8, Y0
+	VBROADCASTSS (DI)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y1
+	VBROADCASTSS (R8)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y2
+	VBROADCASTSS (CX)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y3
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Y4, Y0, Y0
+	VADDPS Y5, Y1, Y1
+	VADDPS Y6, Y2, Y2
+	VADDPS Y7, Y3, Y3
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4264,7 +4382,7 @@ depth4:
 	VADDPS Y4, Y1, Y1
 	VADDPS Y4, Y2, Y2
 	VADDPS Y4, Y3, Y3
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4277,37 +4395,37 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMASKMOVPS (R10)(R11*4), Y15, Y5
 	VADDPS Y5, Y0, Y0
-skip6:
+skip7:
 	VMAXPS Y0, Y4, Y0
 	VMASKMOVPS Y0, Y15, (R9)(R11*4)
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMASKMOVPS (R10)(R11*4), Y15, Y0
 	VADDPS Y0, Y1, Y1
-skip7:
+skip8:
 	VMAXPS Y1, Y4, Y1
 	VMASKMOVPS Y1, Y15, (R9)(R11*4)
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMASKMOVPS (R10)(R11*4), Y15, Y0
 	VADDPS Y0, Y2, Y2
-skip8:
+skip9:
 	VMAXPS Y2, Y4, Y2
 	VMASKMOVPS Y2, Y15, (R9)(R11*4)
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMASKMOVPS (R10)(R11*4), Y15, Y0
 	VADDPS Y0, Y3, Y3
-skip9:
+skip10:
 	VMAXPS Y3, Y4, Y3
 	VMASKMOVPS Y3, Y15, (R9)(R11*4)
 	MOVQ $8, BX
@@ -4322,9 +4440,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4333,9 +4451,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4352,9 +4470,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -4400,6 +4518,10 @@ panelsLeft3:
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4407,25 +4529,44 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R11*4), Y4
-	VMOVUPS (BX), Y5
-	VFMADD231PS Y5, Y4, Y0
-	VBROADCASTSS (DI)(R11*4), Y4
-	VFMADD231PS Y5, Y4, Y1
-	VBROADCASTSS (R8)(R11*4), Y4
-	VFMADD231PS Y5, Y4, Y2
-	VBROADCASTSS (CX)(R11*4), Y4
-	VFMADD231PS Y5, Y4, Y3
+	VBROADCASTSS (SI)(R11*4), Y8
+	VMOVUPS (BX), Y9
+	VFMADD231PS Y9, Y8, Y4
+	VBROADCASTSS (DI)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y5
+	VBROADCASTSS (R8)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y6
+	VBROADCASTSS (CX)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y7
+	ADDQ $4, R9
+	ADDQ DX, BX
+	SUBQ $1, R10
+	TESTQ R10, R10
+	JEQ done4
+	MOVLQSX (R9), R11
+	VBROADCASTSS (SI)(R11*4), Y8
+	VMOVUPS (BX), Y9
+	VFMADD231PS Y9, Y8, Y0
+	VBROADCASTSS (DI)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y1
+	VBROADCASTSS (R8)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y2
+	VBROADCASTSS (CX)(R11*4), Y8
+	VFMADD231PS Y9, Y8, Y3
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Y4, Y0, Y0
+	VADDPS Y5, Y1, Y1
+	VADDPS Y6, Y2, Y2
+	VADDPS Y7, Y3, Y3
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4434,7 +4575,7 @@ depth4:
 	VADDPS Y4, Y1, Y1
 	VADDPS Y4, Y2, Y2
 	VADDPS Y4, Y3, Y3
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4447,37 +4588,37 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Y5
 	VADDPS Y5, Y0, Y0
-skip6:
+skip7:
 	VMAXPS Y0, Y4, Y0
 	VMOVUPS Y0, (R9)(R11*4)
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Y0
 	VADDPS Y0, Y1, Y1
-skip7:
+skip8:
 	VMAXPS Y1, Y4, Y1
 	VMOVUPS Y1, (R9)(R11*4)
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Y0
 	VADDPS Y0, Y2, Y2
-skip8:
+skip9:
 	VMAXPS Y2, Y4, Y2
 	VMOVUPS Y2, (R9)(R11*4)
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Y0
 	VADDPS Y0, Y3, Y3
-skip9:
+skip10:
 	VMAXPS Y3, Y4, Y3
 	VMOVUPS Y3, (R9)(R11*4)
 	MOVQ $8, BX
@@ -4492,9 +4633,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4503,9 +4644,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4522,9 +4663,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -4581,7 +4722,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
 	PREFETCHT0 (BX)(DX*8)
 	VBROADCASTSS (SI)(R11*4), Y8
@@ -4601,10 +4742,10 @@ depth4:
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4618,7 +4759,7 @@ depth4:
 	VADDPS Y8, Y3, Y3
 	VADDPS Y8, Y5, Y5
 	VADDPS Y8, Y7, Y7
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4631,12 +4772,12 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Y9
 	VADDPS Y9, Y0, Y0
 	VMOVUPS 32(R10)(R11*4), Y9
 	VADDPS Y9, Y1, Y1
-skip6:
+skip7:
 	VMAXPS Y0, Y8, Y0
 	VMOVUPS Y0, (R9)(R11*4)
 	VMAXPS Y1, Y8, Y1
@@ -4644,12 +4785,12 @@ skip6:
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Y0
 	VADDPS Y0, Y2, Y2
 	VMOVUPS 32(R10)(R11*4), Y0
 	VADDPS Y0, Y3, Y3
-skip7:
+skip8:
 	VMAXPS Y2, Y8, Y2
 	VMOVUPS Y2, (R9)(R11*4)
 	VMAXPS Y3, Y8, Y3
@@ -4657,12 +4798,12 @@ skip7:
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Y0
 	VADDPS Y0, Y4, Y4
 	VMOVUPS 32(R10)(R11*4), Y0
 	VADDPS Y0, Y5, Y5
-skip8:
+skip9:
 	VMAXPS Y4, Y8, Y4
 	VMOVUPS Y4, (R9)(R11*4)
 	VMAXPS Y5, Y8, Y5
@@ -4670,12 +4811,12 @@ skip8:
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Y0
 	VADDPS Y0, Y6, Y6
 	VMOVUPS 32(R10)(R11*4), Y0
 	VADDPS Y0, Y7, Y7
-skip9:
+skip10:
 	VMAXPS Y6, Y8, Y6
 	VMOVUPS Y6, (R9)(R11*4)
 	VMAXPS Y7, Y8, Y7
@@ -4692,9 +4833,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4703,9 +4844,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4722,9 +4863,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -4783,6 +4924,12 @@ panelsLeft3:
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4790,29 +4937,54 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R13*4), Y6
-	VMASKMOVPS (BX), Y15, Y7
-	VFMADD231PS Y7, Y6, Y0
-	VBROADCASTSS (DI)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y1
-	VBROADCASTSS (R8)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y2
-	VBROADCASTSS (R9)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y3
-	VBROADCASTSS (R10)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y4
-	VBROADCASTSS (CX)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y5
+	VBROADCASTSS (SI)(R13*4), Y12
+	VMASKMOVPS (BX), Y15, Y13
+	VFMADD231PS Y13, Y12, Y6
+	VBROADCASTSS (DI)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y7
+	VBROADCASTSS (R8)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y8
+	VBROADCASTSS (R9)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y9
+	VBROADCASTSS (R10)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y10
+	VBROADCASTSS (CX)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y11
+	ADDQ $4, R11
+	ADDQ DX, BX
+	SUBQ $1, R12
+	TESTQ R12, R12
+	JEQ done4
+	MOVLQSX (R11), R13
+	VBROADCASTSS (SI)(R13*4), Y12
+	VMASKMOVPS (BX), Y15, Y13
+	VFMADD231PS Y13, Y12, Y0
+	VBROADCASTSS (DI)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y1
+	VBROADCASTSS (R8)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y2
+	VBROADCASTSS (R9)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y3
+	VBROADCASTSS (R10)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y4
+	VBROADCASTSS (CX)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y5
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Y6, Y0, Y0
+	VADDPS Y7, Y1, Y1
+	VADDPS Y8, Y2, Y2
+	VADDPS Y9, Y3, Y3
+	VADDPS Y10, Y4, Y4
+	VADDPS Y11, Y5, Y5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4823,7 +4995,7 @@ depth4:
 	VADDPS Y6, Y3, Y3
 	VADDPS Y6, Y4, Y4
 	VADDPS Y6, Y5, Y5
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4836,55 +5008,55 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMASKMOVPS (R12)(R13*4), Y15, Y7
 	VADDPS Y7, Y0, Y0
-skip6:
+skip7:
 	VMAXPS Y0, Y6, Y0
 	VMASKMOVPS Y0, Y15, (R11)(R13*4)
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMASKMOVPS (R12)(R13*4), Y15, Y0
 	VADDPS Y0, Y1, Y1
-skip7:
+skip8:
 	VMAXPS Y1, Y6, Y1
 	VMASKMOVPS Y1, Y15, (R11)(R13*4)
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMASKMOVPS (R12)(R13*4), Y15, Y0
 	VADDPS Y0, Y2, Y2
-skip8:
+skip9:
 	VMAXPS Y2, Y6, Y2
 	VMASKMOVPS Y2, Y15, (R11)(R13*4)
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMASKMOVPS (R12)(R13*4), Y15, Y0
 	VADDPS Y0, Y3, Y3
-skip9:
+skip10:
 	VMAXPS Y3, Y6, Y3
 	VMASKMOVPS Y3, Y15, (R11)(R13*4)
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMASKMOVPS (R12)(R13*4), Y15, Y0
 	VADDPS Y0, Y4, Y4
-skip10:
+skip11:
 	VMAXPS Y4, Y6, Y4
 	VMASKMOVPS Y4, Y15, (R11)(R13*4)
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMASKMOVPS (R12)(R13*4), Y15, Y0
 	VADDPS Y0, Y5, Y5
-skip11:
+skip12:
 	VMAXPS Y5, Y6, Y5
 	VMASKMOVPS Y5, Y15, (R11)(R13*4)
 	MOVQ $8, BX
@@ -4899,9 +5071,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4910,9 +5082,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4929,9 +5101,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -4983,6 +5155,12 @@ panelsLeft3:
 	VXORPS Y3, Y3, Y3
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4990,29 +5168,54 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R13*4), Y6
-	VMOVUPS (BX), Y7
-	VFMADD231PS Y7, Y6, Y0
-	VBROADCASTSS (DI)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y1
-	VBROADCASTSS (R8)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y2
-	VBROADCASTSS (R9)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y3
-	VBROADCASTSS (R10)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y4
-	VBROADCASTSS (CX)(R13*4), Y6
-	VFMADD231PS Y7, Y6, Y5
+	VBROADCASTSS (SI)(R13*4), Y12
+	VMOVUPS (BX), Y13
+	VFMADD231PS Y13, Y12, Y6
+	VBROADCASTSS (DI)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y7
+	VBROADCASTSS (R8)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y8
+	VBROADCASTSS (R9)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y9
+	VBROADCASTSS (R10)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y10
+	VBROADCASTSS (CX)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y11
+	ADDQ $4, R11
+	ADDQ DX, BX
+	SUBQ $1, R12
+	TESTQ R12, R12
+	JEQ done4
+	MOVLQSX (R11), R13
+	VBROADCASTSS (SI)(R13*4), Y12
+	VMOVUPS (BX), Y13
+	VFMADD231PS Y13, Y12, Y0
+	VBROADCASTSS (DI)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y1
+	VBROADCASTSS (R8)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y2
+	VBROADCASTSS (R9)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y3
+	VBROADCASTSS (R10)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y4
+	VBROADCASTSS (CX)(R13*4), Y12
+	VFMADD231PS Y13, Y12, Y5
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Y6, Y0, Y0
+	VADDPS Y7, Y1, Y1
+	VADDPS Y8, Y2, Y2
+	VADDPS Y9, Y3, Y3
+	VADDPS Y10, Y4, Y4
+	VADDPS Y11, Y5, Y5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5023,7 +5226,7 @@ depth4:
 	VADDPS Y6, Y3, Y3
 	VADDPS Y6, Y4, Y4
 	VADDPS Y6, Y5, Y5
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -5036,55 +5239,55 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Y7
 	VADDPS Y7, Y0, Y0
-skip6:
+skip7:
 	VMAXPS Y0, Y6, Y0
 	VMOVUPS Y0, (R11)(R13*4)
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y1, Y1
-skip7:
+skip8:
 	VMAXPS Y1, Y6, Y1
 	VMOVUPS Y1, (R11)(R13*4)
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y2, Y2
-skip8:
+skip9:
 	VMAXPS Y2, Y6, Y2
 	VMOVUPS Y2, (R11)(R13*4)
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y3, Y3
-skip9:
+skip10:
 	VMAXPS Y3, Y6, Y3
 	VMOVUPS Y3, (R11)(R13*4)
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y4, Y4
-skip10:
+skip11:
 	VMAXPS Y4, Y6, Y4
 	VMOVUPS Y4, (R11)(R13*4)
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y5, Y5
-skip11:
+skip12:
 	VMAXPS Y5, Y6, Y5
 	VMOVUPS Y5, (R11)(R13*4)
 	MOVQ $8, BX
@@ -5099,9 +5302,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -5110,9 +5313,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -5129,9 +5332,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -5196,7 +5399,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
 	PREFETCHT0 (BX)(DX*8)
 	VBROADCASTSS (SI)(R13*4), Y12
@@ -5222,10 +5425,10 @@ depth4:
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5243,7 +5446,7 @@ depth4:
 	VADDPS Y12, Y7, Y7
 	VADDPS Y12, Y9, Y9
 	VADDPS Y12, Y11, Y11
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -5256,12 +5459,12 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Y13
 	VADDPS Y13, Y0, Y0
 	VMOVUPS 32(R12)(R13*4), Y13
 	VADDPS Y13, Y1, Y1
-skip6:
+skip7:
 	VMAXPS Y0, Y12, Y0
 	VMOVUPS Y0, (R11)(R13*4)
 	VMAXPS Y1, Y12, Y1
@@ -5269,12 +5472,12 @@ skip6:
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y2, Y2
 	VMOVUPS 32(R12)(R13*4), Y0
 	VADDPS Y0, Y3, Y3
-skip7:
+skip8:
 	VMAXPS Y2, Y12, Y2
 	VMOVUPS Y2, (R11)(R13*4)
 	VMAXPS Y3, Y12, Y3
@@ -5282,12 +5485,12 @@ skip7:
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y4, Y4
 	VMOVUPS 32(R12)(R13*4), Y0
 	VADDPS Y0, Y5, Y5
-skip8:
+skip9:
 	VMAXPS Y4, Y12, Y4
 	VMOVUPS Y4, (R11)(R13*4)
 	VMAXPS Y5, Y12, Y5
@@ -5295,12 +5498,12 @@ skip8:
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y6, Y6
 	VMOVUPS 32(R12)(R13*4), Y0
 	VADDPS Y0, Y7, Y7
-skip9:
+skip10:
 	VMAXPS Y6, Y12, Y6
 	VMOVUPS Y6, (R11)(R13*4)
 	VMAXPS Y7, Y12, Y7
@@ -5308,12 +5511,12 @@ skip9:
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y8, Y8
 	VMOVUPS 32(R12)(R13*4), Y0
 	VADDPS Y0, Y9, Y9
-skip10:
+skip11:
 	VMAXPS Y8, Y12, Y8
 	VMOVUPS Y8, (R11)(R13*4)
 	VMAXPS Y9, Y12, Y9
@@ -5321,12 +5524,12 @@ skip10:
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Y0
 	VADDPS Y0, Y10, Y10
 	VMOVUPS 32(R12)(R13*4), Y0
 	VADDPS Y0, Y11, Y11
-skip11:
+skip12:
 	VMAXPS Y10, Y12, Y10
 	VMOVUPS Y10, (R11)(R13*4)
 	VMAXPS Y11, Y12, Y11
@@ -5343,9 +5546,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -5354,9 +5557,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -5373,9 +5576,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -5426,7 +5629,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
 	MOVLQSX (SI), R8
 	VBROADCASTSS (CX)(R8*4), Y8
 	VMOVUPS (BX), Y9
@@ -5448,10 +5651,10 @@ depth4:
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5471,7 +5674,7 @@ depth4:
 	VADDPS Y8, Y6, Y6
 	VMOVUPS 224(BX), Y8
 	VADDPS Y8, Y7, Y7
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -5484,7 +5687,7 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (DI)(R8*4), Y9
 	VADDPS Y9, Y0, Y0
 	VMOVUPS 32(DI)(R8*4), Y9
@@ -5501,7 +5704,7 @@ skip5:
 	VADDPS Y9, Y6, Y6
 	VMOVUPS 224(DI)(R8*4), Y9
 	VADDPS Y9, Y7, Y7
-skip6:
+skip7:
 	VMAXPS Y0, Y8, Y0
 	VMOVUPS Y0, (SI)(R8*4)
 	VMAXPS Y1, Y8, Y1
@@ -5542,9 +5745,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -5553,9 +5756,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -5572,8 +5775,8 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET

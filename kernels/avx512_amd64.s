@@ -3989,6 +3989,7 @@ stripsLeft2:
 	MOVQ BX, panelsLeft-72(SP)
 panelsLeft3:
 	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -3996,24 +3997,35 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
 	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Z1
-	VMOVUPS.Z (BX), K1, Z2
-	VFMADD231PS Z2, Z1, Z0
+	VBROADCASTSS (CX)(R8*4), Z2
+	VMOVUPS.Z (BX), K1, Z3
+	VFMADD231PS Z3, Z2, Z1
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z2
+	VMOVUPS.Z (BX), K1, Z3
+	VFMADD231PS Z3, Z2, Z0
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z1, Z0, Z0
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
 	VMOVUPS.Z (BX), K1, Z1
 	VADDPS Z1, Z0, Z0
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4026,10 +4038,10 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS.Z (DI)(R8*4), K1, Z2
 	VADDPS Z2, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z1, Z0
 	VMOVUPS Z0, K1, (SI)(R8*4)
 	MOVQ $16, BX
@@ -4044,9 +4056,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4055,9 +4067,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4074,9 +4086,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET
 
@@ -4113,6 +4125,7 @@ stripsLeft2:
 	MOVQ BX, panelsLeft-72(SP)
 panelsLeft3:
 	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4120,24 +4133,35 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
 	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Z1
-	VMOVUPS (BX), Z2
-	VFMADD231PS Z2, Z1, Z0
+	VBROADCASTSS (CX)(R8*4), Z2
+	VMOVUPS (BX), Z3
+	VFMADD231PS Z3, Z2, Z1
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z2
+	VMOVUPS (BX), Z3
+	VFMADD231PS Z3, Z2, Z0
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z1, Z0, Z0
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
 	VMOVUPS (BX), Z1
 	VADDPS Z1, Z0, Z0
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4150,10 +4174,10 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (DI)(R8*4), Z2
 	VADDPS Z2, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z1, Z0
 	VMOVUPS Z0, (SI)(R8*4)
 	MOVQ $16, BX
@@ -4168,9 +4192,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4179,9 +4203,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4198,289 +4222,14 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET
 
 // func tile1x2AVX512(p *product, row, strips, col, panels, b int)
 TEXT ·tile1x2AVX512(SB), NOSPLIT, $72-48
-	MOVQ p+0(FP), AX
-	MOVQ $0, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ b+40(FP), BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ $0, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ (product_batch+0)(AX), BX
-	MOVQ BX, items-32(SP)
-items1:
-	MOVQ row+8(FP), BX
-	MOVQ BX, strip-40(SP)
-	MOVQ strips+16(FP), BX
-	MOVQ BX, stripsLeft-48(SP)
-stripsLeft2:
-	MOVQ (product_a+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	LEAQ (BX)(CX*4), BX
-	MOVQ (product_aRows+0)(AX), CX
-	MOVQ strip-40(SP), DX
-	LEAQ (CX)(DX*4), CX
-	MOVLQSX (CX), DX
-	LEAQ (BX)(DX*4), CX
-	MOVQ col+24(FP), BX
-	MOVQ BX, column-56(SP)
-	MOVQ bItem-16(SP), BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panels+32(FP), BX
-	MOVQ BX, panelsLeft-72(SP)
-panelsLeft3:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ (product_b+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	LEAQ (BX)(DX*4), BX
-	MOVQ (product_bStride+0)(AX), DX
-	MOVQ (product_aCols+0)(AX), SI
-	SHLQ $2, DX
-	MOVQ (product_aCols+8)(AX), DI
-depth4:
-	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Z2
-	VMOVUPS (BX), Z3
-	VFMADD231PS Z3, Z2, Z0
-	VMOVUPS 64(BX), Z3
-	VFMADD231PS Z3, Z2, Z1
-	ADDQ $4, SI
-	ADDQ DX, BX
-	DECQ DI
-	JNE depth4
-	MOVQ (product_bias+0)(AX), BX
-	TESTQ BX, BX
-	JEQ skip5
-	MOVQ (product_bias+0)(AX), BX
-	MOVQ column-56(SP), DX
-	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Z2
-	VADDPS Z2, Z0, Z0
-	VMOVUPS 64(BX), Z2
-	VADDPS Z2, Z1, Z1
-skip5:
-	MOVQ cItem-24(SP), BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ (product_cRows+0)(AX), DX
-	MOVQ strip-40(SP), SI
-	LEAQ (DX)(SI*4), DX
-	MOVQ (product_c+0)(AX), SI
-	MOVQ (product_addend+0)(AX), DI
-	VBROADCASTSS (product_floor+0)(AX), Z2
-	MOVLQSX (DX), R8
-	ADDQ BX, R8
-	TESTQ DI, DI
-	JEQ skip6
-	VMOVUPS (DI)(R8*4), Z3
-	VADDPS Z3, Z0, Z0
-	VMOVUPS 64(DI)(R8*4), Z3
-	VADDPS Z3, Z1, Z1
-skip6:
-	VMAXPS Z0, Z2, Z0
-	VMOVUPS Z0, (SI)(R8*4)
-	VMAXPS Z1, Z2, Z1
-	VMOVUPS Z1, 64(SI)(R8*4)
-	MOVQ $32, BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, column-56(SP)
-	MOVQ (product_panelStride+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panelsLeft-72(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, panelsLeft-72(SP)
-	TESTQ BX, BX
-	JEQ done7
-	JMP panelsLeft3
-done7:
-	MOVQ $1, BX
-	MOVQ strip-40(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, strip-40(SP)
-	MOVQ stripsLeft-48(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, stripsLeft-48(SP)
-	TESTQ BX, BX
-	JEQ done8
-	JMP stripsLeft2
-done8:
-	MOVQ (product_aStep+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ (product_bStep+0)(AX), BX
-	MOVQ bItem-16(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ (product_cStep+0)(AX), BX
-	MOVQ cItem-24(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ items-32(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, items-32(SP)
-	TESTQ BX, BX
-	JEQ done9
-	JMP items1
-done9:
-	VZEROUPPER
-	RET
-
-// func tile1x3AVX512(p *product, row, strips, col, panels, b int)
-TEXT ·tile1x3AVX512(SB), NOSPLIT, $72-48
-	MOVQ p+0(FP), AX
-	MOVQ $0, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ b+40(FP), BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ $0, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ (product_batch+0)(AX), BX
-	MOVQ BX, items-32(SP)
-items1:
-	MOVQ row+8(FP), BX
-	MOVQ BX, strip-40(SP)
-	MOVQ strips+16(FP), BX
-	MOVQ BX, stripsLeft-48(SP)
-stripsLeft2:
-	MOVQ (product_a+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	LEAQ (BX)(CX*4), BX
-	MOVQ (product_aRows+0)(AX), CX
-	MOVQ strip-40(SP), DX
-	LEAQ (CX)(DX*4), CX
-	MOVLQSX (CX), DX
-	LEAQ (BX)(DX*4), CX
-	MOVQ col+24(FP), BX
-	MOVQ BX, column-56(SP)
-	MOVQ bItem-16(SP), BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panels+32(FP), BX
-	MOVQ BX, panelsLeft-72(SP)
-panelsLeft3:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ (product_b+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	LEAQ (BX)(DX*4), BX
-	MOVQ (product_bStride+0)(AX), DX
-	MOVQ (product_aCols+0)(AX), SI
-	SHLQ $2, DX
-	MOVQ (product_aCols+8)(AX), DI
-depth4:
-	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Z3
-	VMOVUPS (BX), Z4
-	VFMADD231PS Z4, Z3, Z0
-	VMOVUPS 64(BX), Z4
-	VFMADD231PS Z4, Z3, Z1
-	VMOVUPS 128(BX), Z4
-	VFMADD231PS Z4, Z3, Z2
-	ADDQ $4, SI
-	ADDQ DX, BX
-	DECQ DI
-	JNE depth4
-	MOVQ (product_bias+0)(AX), BX
-	TESTQ BX, BX
-	JEQ skip5
-	MOVQ (product_bias+0)(AX), BX
-	MOVQ column-56(SP), DX
-	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Z3
-	VADDPS Z3, Z0, Z0
-	VMOVUPS 64(BX), Z3
-	VADDPS Z3, Z1, Z1
-	VMOVUPS 128(BX), Z3
-	VADDPS Z3, Z2, Z2
-skip5:
-	MOVQ cItem-24(SP), BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ (product_cRows+0)(AX), DX
-	MOVQ strip-40(SP), SI
-	LEAQ (DX)(SI*4), DX
-	MOVQ (product_c+0)(AX), SI
-	MOVQ (product_addend+0)(AX), DI
-	VBROADCASTSS (product_floor+0)(AX), Z3
-	MOVLQSX (DX), R8
-	ADDQ BX, R8
-	TESTQ DI, DI
-	JEQ skip6
-	VMOVUPS (DI)(R8*4), Z4
-	VADDPS Z4, Z0, Z0
-	VMOVUPS 64(DI)(R8*4), Z4
-	VADDPS Z4, Z1, Z1
-	VMOVUPS 128(DI)(R8*4), Z4
-	VADDPS Z4, Z2, Z2
-skip6:
-	VMAXPS Z0, Z3, Z0
-	VMOVUPS Z0, (SI)(R8*4)
-	VMAXPS Z1, Z3, Z1
-	VMOVUPS Z1, 64(SI)(R8*4)
-	VMAXPS Z2, Z3, Z2
-	VMOVUPS Z2, 128(SI)(R8*4)
-	MOVQ $48, BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, column-56(SP)
-	MOVQ (product_panelStride+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panelsLeft-72(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, panelsLeft-72(SP)
-	TESTQ BX, BX
-	JEQ done7
-	JMP panelsLeft3
-done7:
-	MOVQ $1, BX
-	MOVQ strip-40(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, strip-40(SP)
-	MOVQ stripsLeft-48(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, stripsLeft-48(SP)
-	TESTQ BX, BX
-	JEQ done8
-	JMP stripsLeft2
-done8:
-	MOVQ (product_aStep+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ (product_bStep+0)(AX), BX
-	MOVQ bItem-16(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ (product_cStep+0)(AX), BX
-	MOVQ cItem-24(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ items-32(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, items-32(SP)
-	TESTQ BX, BX
-	JEQ done9
-	JMP items1
-done9:
-	VZEROUPPER
-	RET
-
-// func tile1x4AVX512(p *product, row, strips, col, panels, b int)
-TEXT ·tile1x4AVX512(SB), NOSPLIT, $72-48
 	MOVQ p+0(FP), AX
 	MOVQ $0, BX
 	MOVQ BX, aItem-8(SP)
@@ -4522,24 +4271,359 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z4
+	VMOVUPS (BX), Z5
+	VFMADD231PS Z5, Z4, Z2
+	VMOVUPS 64(BX), Z5
+	VFMADD231PS Z5, Z4, Z3
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
 	MOVLQSX (SI), R8
 	VBROADCASTSS (CX)(R8*4), Z4
 	VMOVUPS (BX), Z5
 	VFMADD231PS Z5, Z4, Z0
 	VMOVUPS 64(BX), Z5
 	VFMADD231PS Z5, Z4, Z1
-	VMOVUPS 128(BX), Z5
-	VFMADD231PS Z5, Z4, Z2
-	VMOVUPS 192(BX), Z5
-	VFMADD231PS Z5, Z4, Z3
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z2, Z0, Z0
+	VADDPS Z3, Z1, Z1
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
+	MOVQ (product_bias+0)(AX), BX
+	MOVQ column-56(SP), DX
+	LEAQ (BX)(DX*4), BX
+	VMOVUPS (BX), Z2
+	VADDPS Z2, Z0, Z0
+	VMOVUPS 64(BX), Z2
+	VADDPS Z2, Z1, Z1
+skip6:
+	MOVQ cItem-24(SP), BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ (product_cRows+0)(AX), DX
+	MOVQ strip-40(SP), SI
+	LEAQ (DX)(SI*4), DX
+	MOVQ (product_c+0)(AX), SI
+	MOVQ (product_addend+0)(AX), DI
+	VBROADCASTSS (product_floor+0)(AX), Z2
+	MOVLQSX (DX), R8
+	ADDQ BX, R8
+	TESTQ DI, DI
+	JEQ skip7
+	VMOVUPS (DI)(R8*4), Z3
+	VADDPS Z3, Z0, Z0
+	VMOVUPS 64(DI)(R8*4), Z3
+	VADDPS Z3, Z1, Z1
+skip7:
+	VMAXPS Z0, Z2, Z0
+	VMOVUPS Z0, (SI)(R8*4)
+	VMAXPS Z1, Z2, Z1
+	VMOVUPS Z1, 64(SI)(R8*4)
+	MOVQ $32, BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, column-56(SP)
+	MOVQ (product_panelStride+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panelsLeft-72(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, panelsLeft-72(SP)
+	TESTQ BX, BX
+	JEQ done8
+	JMP panelsLeft3
+done8:
+	MOVQ $1, BX
+	MOVQ strip-40(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, strip-40(SP)
+	MOVQ stripsLeft-48(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, stripsLeft-48(SP)
+	TESTQ BX, BX
+	JEQ done9
+	JMP stripsLeft2
+done9:
+	MOVQ (product_aStep+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ (product_bStep+0)(AX), BX
+	MOVQ bItem-16(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ (product_cStep+0)(AX), BX
+	MOVQ cItem-24(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ items-32(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, items-32(SP)
+	TESTQ BX, BX
+	JEQ done10
+	JMP items1
+done10:
+	VZEROUPPER
+	RET
+
+// func tile1x3AVX512(p *product, row, strips, col, panels, b int)
+TEXT ·tile1x3AVX512(SB), NOSPLIT, $72-48
+	MOVQ p+0(FP), AX
+	MOVQ $0, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ b+40(FP), BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ $0, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ (product_batch+0)(AX), BX
+	MOVQ BX, items-32(SP)
+items1:
+	MOVQ row+8(FP), BX
+	MOVQ BX, strip-40(SP)
+	MOVQ strips+16(FP), BX
+	MOVQ BX, stripsLeft-48(SP)
+stripsLeft2:
+	MOVQ (product_a+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	LEAQ (BX)(CX*4), BX
+	MOVQ (product_aRows+0)(AX), CX
+	MOVQ strip-40(SP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVLQSX (CX), DX
+	LEAQ (BX)(DX*4), CX
+	MOVQ col+24(FP), BX
+	MOVQ BX, column-56(SP)
+	MOVQ bItem-16(SP), BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panels+32(FP), BX
+	MOVQ BX, panelsLeft-72(SP)
+panelsLeft3:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ (product_b+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	LEAQ (BX)(DX*4), BX
+	MOVQ (product_bStride+0)(AX), DX
+	MOVQ (product_aCols+0)(AX), SI
+	SHLQ $2, DX
+	MOVQ (product_aCols+8)(AX), DI
+depth5:
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z6
+	VMOVUPS (BX), Z7
+	VFMADD231PS Z7, Z6, Z3
+	VMOVUPS 64(BX), Z7
+	VFMADD231PS Z7, Z6, Z4
+	VMOVUPS 128(BX), Z7
+	VFMADD231PS Z7, Z6, Z5
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z6
+	VMOVUPS (BX), Z7
+	VFMADD231PS Z7, Z6, Z0
+	VMOVUPS 64(BX), Z7
+	VFMADD231PS Z7, Z6, Z1
+	VMOVUPS 128(BX), Z7
+	VFMADD231PS Z7, Z6, Z2
+	ADDQ $4, SI
+	ADDQ DX, BX
+	DECQ DI
+	JNE depth5
+done4:
+	VADDPS Z3, Z0, Z0
+	VADDPS Z4, Z1, Z1
+	VADDPS Z5, Z2, Z2
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
+	JEQ skip6
+	MOVQ (product_bias+0)(AX), BX
+	MOVQ column-56(SP), DX
+	LEAQ (BX)(DX*4), BX
+	VMOVUPS (BX), Z3
+	VADDPS Z3, Z0, Z0
+	VMOVUPS 64(BX), Z3
+	VADDPS Z3, Z1, Z1
+	VMOVUPS 128(BX), Z3
+	VADDPS Z3, Z2, Z2
+skip6:
+	MOVQ cItem-24(SP), BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ (product_cRows+0)(AX), DX
+	MOVQ strip-40(SP), SI
+	LEAQ (DX)(SI*4), DX
+	MOVQ (product_c+0)(AX), SI
+	MOVQ (product_addend+0)(AX), DI
+	VBROADCASTSS (product_floor+0)(AX), Z3
+	MOVLQSX (DX), R8
+	ADDQ BX, R8
+	TESTQ DI, DI
+	JEQ skip7
+	VMOVUPS (DI)(R8*4), Z4
+	VADDPS Z4, Z0, Z0
+	VMOVUPS 64(DI)(R8*4), Z4
+	VADDPS Z4, Z1, Z1
+	VMOVUPS 128(DI)(R8*4), Z4
+	VADDPS Z4, Z2, Z2
+skip7:
+	VMAXPS Z0, Z3, Z0
+	VMOVUPS Z0, (SI)(R8*4)
+	VMAXPS Z1, Z3, Z1
+	VMOVUPS Z1, 64(SI)(R8*4)
+	VMAXPS Z2, Z3, Z2
+	VMOVUPS Z2, 128(SI)(R8*4)
+	MOVQ $48, BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, column-56(SP)
+	MOVQ (product_panelStride+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panelsLeft-72(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, panelsLeft-72(SP)
+	TESTQ BX, BX
+	JEQ done8
+	JMP panelsLeft3
+done8:
+	MOVQ $1, BX
+	MOVQ strip-40(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, strip-40(SP)
+	MOVQ stripsLeft-48(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, stripsLeft-48(SP)
+	TESTQ BX, BX
+	JEQ done9
+	JMP stripsLeft2
+done9:
+	MOVQ (product_aStep+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ (product_bStep+0)(AX), BX
+	MOVQ bItem-16(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ (product_cStep+0)(AX), BX
+	MOVQ cItem-24(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ items-32(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, items-32(SP)
+	TESTQ BX, BX
+	JEQ done10
+	JMP items1
+done10:
+	VZEROUPPER
+	RET
+
+// func tile1x4AVX512(p *product, row, strips, col, panels, b int)
+TEXT ·tile1x4AVX512(SB), NOSPLIT, $72-48
+	MOVQ p+0(FP), AX
+	MOVQ $0, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ b+40(FP), BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ $0, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ (product_batch+0)(AX), BX
+	MOVQ BX, items-32(SP)
+items1:
+	MOVQ row+8(FP), BX
+	MOVQ BX, strip-40(SP)
+	MOVQ strips+16(FP), BX
+	MOVQ BX, stripsLeft-48(SP)
+stripsLeft2:
+	MOVQ (product_a+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	LEAQ (BX)(CX*4), BX
+	MOVQ (product_aRows+0)(AX), CX
+	MOVQ strip-40(SP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVLQSX (CX), DX
+	LEAQ (BX)(DX*4), CX
+	MOVQ col+24(FP), BX
+	MOVQ BX, column-56(SP)
+	MOVQ bItem-16(SP), BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panels+32(FP), BX
+	MOVQ BX, panelsLeft-72(SP)
+panelsLeft3:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ (product_b+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	LEAQ (BX)(DX*4), BX
+	MOVQ (product_bStride+0)(AX), DX
+	MOVQ (product_aCols+0)(AX), SI
+	SHLQ $2, DX
+	MOVQ (product_aCols+8)(AX), DI
+depth5:
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z8
+	VMOVUPS (BX), Z9
+	VFMADD231PS Z9, Z8, Z4
+	VMOVUPS 64(BX), Z9
+	VFMADD231PS Z9, Z8, Z5
+	VMOVUPS 128(BX), Z9
+	VFMADD231PS Z9, Z8, Z6
+	VMOVUPS 192(BX), Z9
+	VFMADD231PS Z9, Z8, Z7
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z8
+	VMOVUPS (BX), Z9
+	VFMADD231PS Z9, Z8, Z0
+	VMOVUPS 64(BX), Z9
+	VFMADD231PS Z9, Z8, Z1
+	VMOVUPS 128(BX), Z9
+	VFMADD231PS Z9, Z8, Z2
+	VMOVUPS 192(BX), Z9
+	VFMADD231PS Z9, Z8, Z3
+	ADDQ $4, SI
+	ADDQ DX, BX
+	DECQ DI
+	JNE depth5
+done4:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4551,7 +4635,7 @@ depth4:
 	VADDPS Z4, Z2, Z2
 	VMOVUPS 192(BX), Z4
 	VADDPS Z4, Z3, Z3
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4564,7 +4648,7 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (DI)(R8*4), Z5
 	VADDPS Z5, Z0, Z0
 	VMOVUPS 64(DI)(R8*4), Z5
@@ -4573,7 +4657,7 @@ skip5:
 	VADDPS Z5, Z2, Z2
 	VMOVUPS 192(DI)(R8*4), Z5
 	VADDPS Z5, Z3, Z3
-skip6:
+skip7:
 	VMAXPS Z0, Z4, Z0
 	VMOVUPS Z0, (SI)(R8*4)
 	VMAXPS Z1, Z4, Z1
@@ -4594,9 +4678,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4605,9 +4689,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4624,9 +4708,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET
 
@@ -4674,6 +4758,8 @@ stripsLeft2:
 panelsLeft3:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4681,27 +4767,41 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
 	MOVLQSX (DI), R9
-	VBROADCASTSS (SI)(R9*4), Z2
-	VMOVUPS.Z (BX), K1, Z3
-	VFMADD231PS Z3, Z2, Z0
-	VBROADCASTSS (CX)(R9*4), Z2
-	VFMADD231PS Z3, Z2, Z1
+	VBROADCASTSS (SI)(R9*4), Z4
+	VMOVUPS.Z (BX), K1, Z5
+	VFMADD231PS Z5, Z4, Z2
+	VBROADCASTSS (CX)(R9*4), Z4
+	VFMADD231PS Z5, Z4, Z3
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z4
+	VMOVUPS.Z (BX), K1, Z5
+	VFMADD231PS Z5, Z4, Z0
+	VBROADCASTSS (CX)(R9*4), Z4
+	VFMADD231PS Z5, Z4, Z1
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z2, Z0, Z0
+	VADDPS Z3, Z1, Z1
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
 	VMOVUPS.Z (BX), K1, Z2
 	VADDPS Z2, Z0, Z0
 	VADDPS Z2, Z1, Z1
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4714,19 +4814,19 @@ skip5:
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS.Z (R8)(R9*4), K1, Z3
 	VADDPS Z3, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z2, Z0
 	VMOVUPS Z0, K1, (DI)(R9*4)
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS.Z (R8)(R9*4), K1, Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z2, Z1
 	VMOVUPS Z1, K1, (DI)(R9*4)
 	MOVQ $16, BX
@@ -4741,9 +4841,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4752,9 +4852,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4771,153 +4871,14 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
-done10:
+done11:
 	VZEROUPPER
 	RET
 
 // func tile2x1AVX512(p *product, row, strips, col, panels, b int)
 TEXT ·tile2x1AVX512(SB), NOSPLIT, $72-48
-	MOVQ p+0(FP), AX
-	MOVQ $0, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ b+40(FP), BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ $0, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ (product_batch+0)(AX), BX
-	MOVQ BX, items-32(SP)
-items1:
-	MOVQ row+8(FP), BX
-	MOVQ BX, strip-40(SP)
-	MOVQ strips+16(FP), BX
-	MOVQ BX, stripsLeft-48(SP)
-stripsLeft2:
-	MOVQ (product_a+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	LEAQ (BX)(CX*4), BX
-	MOVQ (product_aRows+0)(AX), CX
-	MOVQ strip-40(SP), DX
-	LEAQ (CX)(DX*4), CX
-	MOVLQSX (CX), DX
-	LEAQ (BX)(DX*4), SI
-	MOVLQSX 4(CX), DX
-	LEAQ (BX)(DX*4), CX
-	MOVQ col+24(FP), BX
-	MOVQ BX, column-56(SP)
-	MOVQ bItem-16(SP), BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panels+32(FP), BX
-	MOVQ BX, panelsLeft-72(SP)
-panelsLeft3:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ (product_b+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	LEAQ (BX)(DX*4), BX
-	MOVQ (product_bStride+0)(AX), DX
-	MOVQ (product_aCols+0)(AX), DI
-	SHLQ $2, DX
-	MOVQ (product_aCols+8)(AX), R8
-depth4:
-	MOVLQSX (DI), R9
-	VBROADCASTSS (SI)(R9*4), Z2
-	VMOVUPS (BX), Z3
-	VFMADD231PS Z3, Z2, Z0
-	VBROADCASTSS (CX)(R9*4), Z2
-	VFMADD231PS Z3, Z2, Z1
-	ADDQ $4, DI
-	ADDQ DX, BX
-	DECQ R8
-	JNE depth4
-	MOVQ (product_bias+0)(AX), BX
-	TESTQ BX, BX
-	JEQ skip5
-	MOVQ (product_bias+0)(AX), BX
-	MOVQ column-56(SP), DX
-	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Z2
-	VADDPS Z2, Z0, Z0
-	VADDPS Z2, Z1, Z1
-skip5:
-	MOVQ cItem-24(SP), BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ (product_cRows+0)(AX), DX
-	MOVQ strip-40(SP), DI
-	LEAQ (DX)(DI*4), DX
-	MOVQ (product_c+0)(AX), DI
-	MOVQ (product_addend+0)(AX), R8
-	VBROADCASTSS (product_floor+0)(AX), Z2
-	MOVLQSX (DX), R9
-	ADDQ BX, R9
-	TESTQ R8, R8
-	JEQ skip6
-	VMOVUPS (R8)(R9*4), Z3
-	VADDPS Z3, Z0, Z0
-skip6:
-	VMAXPS Z0, Z2, Z0
-	VMOVUPS Z0, (DI)(R9*4)
-	MOVLQSX 4(DX), R9
-	ADDQ BX, R9
-	TESTQ R8, R8
-	JEQ skip7
-	VMOVUPS (R8)(R9*4), Z0
-	VADDPS Z0, Z1, Z1
-skip7:
-	VMAXPS Z1, Z2, Z1
-	VMOVUPS Z1, (DI)(R9*4)
-	MOVQ $16, BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, column-56(SP)
-	MOVQ (product_panelStride+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panelsLeft-72(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, panelsLeft-72(SP)
-	TESTQ BX, BX
-	JEQ done8
-	JMP panelsLeft3
-done8:
-	MOVQ $2, BX
-	MOVQ strip-40(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, strip-40(SP)
-	MOVQ stripsLeft-48(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, stripsLeft-48(SP)
-	TESTQ BX, BX
-	JEQ done9
-	JMP stripsLeft2
-done9:
-	MOVQ (product_aStep+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ (product_bStep+0)(AX), BX
-	MOVQ bItem-16(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ (product_cStep+0)(AX), BX
-	MOVQ cItem-24(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ items-32(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, items-32(SP)
-	TESTQ BX, BX
-	JEQ done10
-	JMP items1
-done10:
-	VZEROUPPER
-	RET
-
-// func tile2x2AVX512(p *product, row, strips, col, panels, b int)
-TEXT ·tile2x2AVX512(SB), NOSPLIT, $72-48
 	MOVQ p+0(FP), AX
 	MOVQ $0, BX
 	MOVQ BX, aItem-8(SP)
@@ -4961,33 +4922,41 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z4
+	VMOVUPS (BX), Z5
+	VFMADD231PS Z5, Z4, Z2
+	VBROADCASTSS (CX)(R9*4), Z4
+	VFMADD231PS Z5, Z4, Z3
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
 	MOVLQSX (DI), R9
 	VBROADCASTSS (SI)(R9*4), Z4
 	VMOVUPS (BX), Z5
 	VFMADD231PS Z5, Z4, Z0
-	VMOVUPS 64(BX), Z6
-	VFMADD231PS Z6, Z4, Z1
 	VBROADCASTSS (CX)(R9*4), Z4
-	VFMADD231PS Z5, Z4, Z2
-	VFMADD231PS Z6, Z4, Z3
+	VFMADD231PS Z5, Z4, Z1
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z2, Z0, Z0
+	VADDPS Z3, Z1, Z1
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Z4
-	VADDPS Z4, Z0, Z0
-	VADDPS Z4, Z2, Z2
-	VMOVUPS 64(BX), Z4
-	VADDPS Z4, Z1, Z1
-	VADDPS Z4, Z3, Z3
-skip5:
+	VMOVUPS (BX), Z2
+	VADDPS Z2, Z0, Z0
+	VADDPS Z2, Z1, Z1
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4996,34 +4965,26 @@ skip5:
 	LEAQ (DX)(DI*4), DX
 	MOVQ (product_c+0)(AX), DI
 	MOVQ (product_addend+0)(AX), R8
-	VBROADCASTSS (product_floor+0)(AX), Z4
+	VBROADCASTSS (product_floor+0)(AX), Z2
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
-	VMOVUPS (R8)(R9*4), Z5
-	VADDPS Z5, Z0, Z0
-	VMOVUPS 64(R8)(R9*4), Z5
-	VADDPS Z5, Z1, Z1
-skip6:
-	VMAXPS Z0, Z4, Z0
+	JEQ skip7
+	VMOVUPS (R8)(R9*4), Z3
+	VADDPS Z3, Z0, Z0
+skip7:
+	VMAXPS Z0, Z2, Z0
 	VMOVUPS Z0, (DI)(R9*4)
-	VMAXPS Z1, Z4, Z1
-	VMOVUPS Z1, 64(DI)(R9*4)
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R8)(R9*4), Z0
-	VADDPS Z0, Z2, Z2
-	VMOVUPS 64(R8)(R9*4), Z0
-	VADDPS Z0, Z3, Z3
-skip7:
-	VMAXPS Z2, Z4, Z2
-	VMOVUPS Z2, (DI)(R9*4)
-	VMAXPS Z3, Z4, Z3
-	VMOVUPS Z3, 64(DI)(R9*4)
-	MOVQ $32, BX
+	VADDPS Z0, Z1, Z1
+skip8:
+	VMAXPS Z1, Z2, Z1
+	VMOVUPS Z1, (DI)(R9*4)
+	MOVQ $16, BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
 	MOVQ BX, column-56(SP)
@@ -5035,9 +4996,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -5046,9 +5007,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -5065,9 +5026,187 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
+done11:
+	VZEROUPPER
+	RET
+
+// func tile2x2AVX512(p *product, row, strips, col, panels, b int)
+TEXT ·tile2x2AVX512(SB), NOSPLIT, $72-48
+	MOVQ p+0(FP), AX
+	MOVQ $0, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ b+40(FP), BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ $0, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ (product_batch+0)(AX), BX
+	MOVQ BX, items-32(SP)
+items1:
+	MOVQ row+8(FP), BX
+	MOVQ BX, strip-40(SP)
+	MOVQ strips+16(FP), BX
+	MOVQ BX, stripsLeft-48(SP)
+stripsLeft2:
+	MOVQ (product_a+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	LEAQ (BX)(CX*4), BX
+	MOVQ (product_aRows+0)(AX), CX
+	MOVQ strip-40(SP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVLQSX (CX), DX
+	LEAQ (BX)(DX*4), SI
+	MOVLQSX 4(CX), DX
+	LEAQ (BX)(DX*4), CX
+	MOVQ col+24(FP), BX
+	MOVQ BX, column-56(SP)
+	MOVQ bItem-16(SP), BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panels+32(FP), BX
+	MOVQ BX, panelsLeft-72(SP)
+panelsLeft3:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ (product_b+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	LEAQ (BX)(DX*4), BX
+	MOVQ (product_bStride+0)(AX), DX
+	MOVQ (product_aCols+0)(AX), DI
+	SHLQ $2, DX
+	MOVQ (product_aCols+8)(AX), R8
+depth5:
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z8
+	VMOVUPS (BX), Z9
+	VFMADD231PS Z9, Z8, Z4
+	VMOVUPS 64(BX), Z10
+	VFMADD231PS Z10, Z8, Z5
+	VBROADCASTSS (CX)(R9*4), Z8
+	VFMADD231PS Z9, Z8, Z6
+	VFMADD231PS Z10, Z8, Z7
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z8
+	VMOVUPS (BX), Z9
+	VFMADD231PS Z9, Z8, Z0
+	VMOVUPS 64(BX), Z10
+	VFMADD231PS Z10, Z8, Z1
+	VBROADCASTSS (CX)(R9*4), Z8
+	VFMADD231PS Z9, Z8, Z2
+	VFMADD231PS Z10, Z8, Z3
+	ADDQ $4, DI
+	ADDQ DX, BX
+	DECQ R8
+	JNE depth5
+done4:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
+	JEQ skip6
+	MOVQ (product_bias+0)(AX), BX
+	MOVQ column-56(SP), DX
+	LEAQ (BX)(DX*4), BX
+	VMOVUPS (BX), Z4
+	VADDPS Z4, Z0, Z0
+	VADDPS Z4, Z2, Z2
+	VMOVUPS 64(BX), Z4
+	VADDPS Z4, Z1, Z1
+	VADDPS Z4, Z3, Z3
+skip6:
+	MOVQ cItem-24(SP), BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ (product_cRows+0)(AX), DX
+	MOVQ strip-40(SP), DI
+	LEAQ (DX)(DI*4), DX
+	MOVQ (product_c+0)(AX), DI
+	MOVQ (product_addend+0)(AX), R8
+	VBROADCASTSS (product_floor+0)(AX), Z4
+	MOVLQSX (DX), R9
+	ADDQ BX, R9
+	TESTQ R8, R8
+	JEQ skip7
+	VMOVUPS (R8)(R9*4), Z5
+	VADDPS Z5, Z0, Z0
+	VMOVUPS 64(R8)(R9*4), Z5
+	VADDPS Z5, Z1, Z1
+skip7:
+	VMAXPS Z0, Z4, Z0
+	VMOVUPS Z0, (DI)(R9*4)
+	VMAXPS Z1, Z4, Z1
+	VMOVUPS Z1, 64(DI)(R9*4)
+	MOVLQSX 4(DX), R9
+	ADDQ BX, R9
+	TESTQ R8, R8
+	JEQ skip8
+	VMOVUPS (R8)(R9*4), Z0
+	VADDPS Z0, Z2, Z2
+	VMOVUPS 64(R8)(R9*4), Z0
+	VADDPS Z0, Z3, Z3
+skip8:
+	VMAXPS Z2, Z4, Z2
+	VMOVUPS Z2, (DI)(R9*4)
+	VMAXPS Z3, Z4, Z3
+	VMOVUPS Z3, 64(DI)(R9*4)
+	MOVQ $32, BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, column-56(SP)
+	MOVQ (product_panelStride+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panelsLeft-72(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, panelsLeft-72(SP)
+	TESTQ BX, BX
+	JEQ done9
+	JMP panelsLeft3
+done9:
+	MOVQ $2, BX
+	MOVQ strip-40(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, strip-40(SP)
+	MOVQ stripsLeft-48(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, stripsLeft-48(SP)
+	TESTQ BX, BX
+	JEQ done10
+	JMP stripsLeft2
 done10:
+	MOVQ (product_aStep+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ (product_bStep+0)(AX), BX
+	MOVQ bItem-16(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ (product_cStep+0)(AX), BX
+	MOVQ cItem-24(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ items-32(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, items-32(SP)
+	TESTQ BX, BX
+	JEQ done11
+	JMP items1
+done11:
 	VZEROUPPER
 	RET
 
@@ -5111,6 +5250,12 @@ panelsLeft3:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5118,26 +5263,50 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
 	MOVLQSX (DI), R9
-	VBROADCASTSS (SI)(R9*4), Z6
-	VMOVUPS (BX), Z7
-	VFMADD231PS Z7, Z6, Z0
-	VMOVUPS 64(BX), Z8
-	VFMADD231PS Z8, Z6, Z1
-	VMOVUPS 128(BX), Z9
-	VFMADD231PS Z9, Z6, Z2
-	VBROADCASTSS (CX)(R9*4), Z6
-	VFMADD231PS Z7, Z6, Z3
-	VFMADD231PS Z8, Z6, Z4
-	VFMADD231PS Z9, Z6, Z5
+	VBROADCASTSS (SI)(R9*4), Z12
+	VMOVUPS (BX), Z13
+	VFMADD231PS Z13, Z12, Z6
+	VMOVUPS 64(BX), Z14
+	VFMADD231PS Z14, Z12, Z7
+	VMOVUPS 128(BX), Z15
+	VFMADD231PS Z15, Z12, Z8
+	VBROADCASTSS (CX)(R9*4), Z12
+	VFMADD231PS Z13, Z12, Z9
+	VFMADD231PS Z14, Z12, Z10
+	VFMADD231PS Z15, Z12, Z11
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z12
+	VMOVUPS (BX), Z13
+	VFMADD231PS Z13, Z12, Z0
+	VMOVUPS 64(BX), Z14
+	VFMADD231PS Z14, Z12, Z1
+	VMOVUPS 128(BX), Z15
+	VFMADD231PS Z15, Z12, Z2
+	VBROADCASTSS (CX)(R9*4), Z12
+	VFMADD231PS Z13, Z12, Z3
+	VFMADD231PS Z14, Z12, Z4
+	VFMADD231PS Z15, Z12, Z5
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
+	VADDPS Z10, Z4, Z4
+	VADDPS Z11, Z5, Z5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5150,7 +5319,7 @@ depth4:
 	VMOVUPS 128(BX), Z6
 	VADDPS Z6, Z2, Z2
 	VADDPS Z6, Z5, Z5
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -5163,14 +5332,14 @@ skip5:
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R8)(R9*4), Z7
 	VADDPS Z7, Z0, Z0
 	VMOVUPS 64(R8)(R9*4), Z7
 	VADDPS Z7, Z1, Z1
 	VMOVUPS 128(R8)(R9*4), Z7
 	VADDPS Z7, Z2, Z2
-skip6:
+skip7:
 	VMAXPS Z0, Z6, Z0
 	VMOVUPS Z0, (DI)(R9*4)
 	VMAXPS Z1, Z6, Z1
@@ -5180,14 +5349,14 @@ skip6:
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R8)(R9*4), Z0
 	VADDPS Z0, Z3, Z3
 	VMOVUPS 64(R8)(R9*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 128(R8)(R9*4), Z0
 	VADDPS Z0, Z5, Z5
-skip7:
+skip8:
 	VMAXPS Z3, Z6, Z3
 	VMOVUPS Z3, (DI)(R9*4)
 	VMAXPS Z4, Z6, Z4
@@ -5206,9 +5375,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -5217,9 +5386,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -5236,9 +5405,9 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
-done10:
+done11:
 	VZEROUPPER
 	RET
 
@@ -5291,7 +5460,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
 	MOVLQSX (DI), R9
 	VBROADCASTSS (SI)(R9*4), Z8
 	VMOVUPS (BX), Z9
@@ -5310,10 +5479,10 @@ depth4:
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5329,7 +5498,7 @@ depth4:
 	VMOVUPS 192(BX), Z8
 	VADDPS Z8, Z3, Z3
 	VADDPS Z8, Z7, Z7
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -5342,7 +5511,7 @@ skip5:
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R8)(R9*4), Z9
 	VADDPS Z9, Z0, Z0
 	VMOVUPS 64(R8)(R9*4), Z9
@@ -5351,7 +5520,7 @@ skip5:
 	VADDPS Z9, Z2, Z2
 	VMOVUPS 192(R8)(R9*4), Z9
 	VADDPS Z9, Z3, Z3
-skip6:
+skip7:
 	VMAXPS Z0, Z8, Z0
 	VMOVUPS Z0, (DI)(R9*4)
 	VMAXPS Z1, Z8, Z1
@@ -5363,7 +5532,7 @@ skip6:
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R8)(R9*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R8)(R9*4), Z0
@@ -5372,7 +5541,7 @@ skip6:
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 192(R8)(R9*4), Z0
 	VADDPS Z0, Z7, Z7
-skip7:
+skip8:
 	VMAXPS Z4, Z8, Z4
 	VMOVUPS Z4, (DI)(R9*4)
 	VMAXPS Z5, Z8, Z5
@@ -5393,9 +5562,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -5404,9 +5573,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -5423,9 +5592,9 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
-done10:
+done11:
 	VZEROUPPER
 	RET
 
@@ -5479,6 +5648,10 @@ panelsLeft3:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5486,25 +5659,44 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R11*4), Z4
-	VMOVUPS.Z (BX), K1, Z5
-	VFMADD231PS Z5, Z4, Z0
-	VBROADCASTSS (DI)(R11*4), Z4
-	VFMADD231PS Z5, Z4, Z1
-	VBROADCASTSS (R8)(R11*4), Z4
-	VFMADD231PS Z5, Z4, Z2
-	VBROADCASTSS (CX)(R11*4), Z4
-	VFMADD231PS Z5, Z4, Z3
+	VBROADCASTSS (SI)(R11*4), Z8
+	VMOVUPS.Z (BX), K1, Z9
+	VFMADD231PS Z9, Z8, Z4
+	VBROADCASTSS (DI)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z5
+	VBROADCASTSS (R8)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z6
+	VBROADCASTSS (CX)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z7
+	ADDQ $4, R9
+	ADDQ DX, BX
+	SUBQ $1, R10
+	TESTQ R10, R10
+	JEQ done4
+	MOVLQSX (R9), R11
+	VBROADCASTSS (SI)(R11*4), Z8
+	VMOVUPS.Z (BX), K1, Z9
+	VFMADD231PS Z9, Z8, Z0
+	VBROADCASTSS (DI)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z1
+	VBROADCASTSS (R8)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z2
+	VBROADCASTSS (CX)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z3
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5513,7 +5705,7 @@ depth4:
 	VADDPS Z4, Z1, Z1
 	VADDPS Z4, Z2, Z2
 	VADDPS Z4, Z3, Z3
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -5526,37 +5718,37 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS.Z (R10)(R11*4), K1, Z5
 	VADDPS Z5, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z4, Z0
 	VMOVUPS Z0, K1, (R9)(R11*4)
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS.Z (R10)(R11*4), K1, Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z4, Z1
 	VMOVUPS Z1, K1, (R9)(R11*4)
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS.Z (R10)(R11*4), K1, Z0
 	VADDPS Z0, Z2, Z2
-skip8:
+skip9:
 	VMAXPS Z2, Z4, Z2
 	VMOVUPS Z2, K1, (R9)(R11*4)
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS.Z (R10)(R11*4), K1, Z0
 	VADDPS Z0, Z3, Z3
-skip9:
+skip10:
 	VMAXPS Z3, Z4, Z3
 	VMOVUPS Z3, K1, (R9)(R11*4)
 	MOVQ $16, BX
@@ -5571,9 +5763,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -5582,9 +5774,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -5601,9 +5793,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -5649,6 +5841,10 @@ panelsLeft3:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5656,25 +5852,44 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R11*4), Z4
-	VMOVUPS (BX), Z5
-	VFMADD231PS Z5, Z4, Z0
-	VBROADCASTSS (DI)(R11*4), Z4
-	VFMADD231PS Z5, Z4, Z1
-	VBROADCASTSS (R8)(R11*4), Z4
-	VFMADD231PS Z5, Z4, Z2
-	VBROADCASTSS (CX)(R11*4), Z4
-	VFMADD231PS Z5, Z4, Z3
+	VBROADCASTSS (SI)(R11*4), Z8
+	VMOVUPS (BX), Z9
+	VFMADD231PS Z9, Z8, Z4
+	VBROADCASTSS (DI)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z5
+	VBROADCASTSS (R8)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z6
+	VBROADCASTSS (CX)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z7
+	ADDQ $4, R9
+	ADDQ DX, BX
+	SUBQ $1, R10
+	TESTQ R10, R10
+	JEQ done4
+	MOVLQSX (R9), R11
+	VBROADCASTSS (SI)(R11*4), Z8
+	VMOVUPS (BX), Z9
+	VFMADD231PS Z9, Z8, Z0
+	VBROADCASTSS (DI)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z1
+	VBROADCASTSS (R8)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z2
+	VBROADCASTSS (CX)(R11*4), Z8
+	VFMADD231PS Z9, Z8, Z3
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5683,7 +5898,7 @@ depth4:
 	VADDPS Z4, Z1, Z1
 	VADDPS Z4, Z2, Z2
 	VADDPS Z4, Z3, Z3
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -5696,37 +5911,37 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Z5
 	VADDPS Z5, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z4, Z0
 	VMOVUPS Z0, (R9)(R11*4)
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z4, Z1
 	VMOVUPS Z1, (R9)(R11*4)
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z2, Z2
-skip8:
+skip9:
 	VMAXPS Z2, Z4, Z2
 	VMOVUPS Z2, (R9)(R11*4)
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z3, Z3
-skip9:
+skip10:
 	VMAXPS Z3, Z4, Z3
 	VMOVUPS Z3, (R9)(R11*4)
 	MOVQ $16, BX
@@ -5741,9 +5956,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -5752,9 +5967,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -5771,9 +5986,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -5830,7 +6045,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -5851,10 +6066,10 @@ depth4:
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -5868,7 +6083,7 @@ depth4:
 	VADDPS Z8, Z3, Z3
 	VADDPS Z8, Z5, Z5
 	VADDPS Z8, Z7, Z7
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -5881,12 +6096,12 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Z9
 	VADDPS Z9, Z0, Z0
 	VMOVUPS 64(R10)(R11*4), Z9
 	VADDPS Z9, Z1, Z1
-skip6:
+skip7:
 	VMAXPS Z0, Z8, Z0
 	VMOVUPS Z0, (R9)(R11*4)
 	VMAXPS Z1, Z8, Z1
@@ -5894,12 +6109,12 @@ skip6:
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z2, Z2
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z3, Z3
-skip7:
+skip8:
 	VMAXPS Z2, Z8, Z2
 	VMOVUPS Z2, (R9)(R11*4)
 	VMAXPS Z3, Z8, Z3
@@ -5907,12 +6122,12 @@ skip7:
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z5, Z5
-skip8:
+skip9:
 	VMAXPS Z4, Z8, Z4
 	VMOVUPS Z4, (R9)(R11*4)
 	VMAXPS Z5, Z8, Z5
@@ -5920,12 +6135,12 @@ skip8:
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z7, Z7
-skip9:
+skip10:
 	VMAXPS Z6, Z8, Z6
 	VMOVUPS Z6, (R9)(R11*4)
 	VMAXPS Z7, Z8, Z7
@@ -5942,9 +6157,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -5953,9 +6168,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -5972,9 +6187,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -6035,7 +6250,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -6062,10 +6277,10 @@ depth4:
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -6084,7 +6299,7 @@ depth4:
 	VADDPS Z12, Z5, Z5
 	VADDPS Z12, Z8, Z8
 	VADDPS Z12, Z11, Z11
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -6097,14 +6312,14 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Z13
 	VADDPS Z13, Z0, Z0
 	VMOVUPS 64(R10)(R11*4), Z13
 	VADDPS Z13, Z1, Z1
 	VMOVUPS 128(R10)(R11*4), Z13
 	VADDPS Z13, Z2, Z2
-skip6:
+skip7:
 	VMAXPS Z0, Z12, Z0
 	VMOVUPS Z0, (R9)(R11*4)
 	VMAXPS Z1, Z12, Z1
@@ -6114,14 +6329,14 @@ skip6:
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z3, Z3
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 128(R10)(R11*4), Z0
 	VADDPS Z0, Z5, Z5
-skip7:
+skip8:
 	VMAXPS Z3, Z12, Z3
 	VMOVUPS Z3, (R9)(R11*4)
 	VMAXPS Z4, Z12, Z4
@@ -6131,14 +6346,14 @@ skip7:
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z7, Z7
 	VMOVUPS 128(R10)(R11*4), Z0
 	VADDPS Z0, Z8, Z8
-skip8:
+skip9:
 	VMAXPS Z6, Z12, Z6
 	VMOVUPS Z6, (R9)(R11*4)
 	VMAXPS Z7, Z12, Z7
@@ -6148,14 +6363,14 @@ skip8:
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z9, Z9
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 128(R10)(R11*4), Z0
 	VADDPS Z0, Z11, Z11
-skip9:
+skip10:
 	VMAXPS Z9, Z12, Z9
 	VMOVUPS Z9, (R9)(R11*4)
 	VMAXPS Z10, Z12, Z10
@@ -6174,9 +6389,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -6185,9 +6400,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -6204,9 +6419,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -6271,7 +6486,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -6304,10 +6519,10 @@ depth4:
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -6331,7 +6546,7 @@ depth4:
 	VADDPS Z16, Z7, Z7
 	VADDPS Z16, Z11, Z11
 	VADDPS Z16, Z15, Z15
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -6344,7 +6559,7 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Z17
 	VADDPS Z17, Z0, Z0
 	VMOVUPS 64(R10)(R11*4), Z17
@@ -6353,7 +6568,7 @@ skip5:
 	VADDPS Z17, Z2, Z2
 	VMOVUPS 192(R10)(R11*4), Z17
 	VADDPS Z17, Z3, Z3
-skip6:
+skip7:
 	VMAXPS Z0, Z16, Z0
 	VMOVUPS Z0, (R9)(R11*4)
 	VMAXPS Z1, Z16, Z1
@@ -6365,7 +6580,7 @@ skip6:
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R10)(R11*4), Z0
@@ -6374,7 +6589,7 @@ skip6:
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 192(R10)(R11*4), Z0
 	VADDPS Z0, Z7, Z7
-skip7:
+skip8:
 	VMAXPS Z4, Z16, Z4
 	VMOVUPS Z4, (R9)(R11*4)
 	VMAXPS Z5, Z16, Z5
@@ -6386,7 +6601,7 @@ skip7:
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z8, Z8
 	VMOVUPS 64(R10)(R11*4), Z0
@@ -6395,7 +6610,7 @@ skip7:
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 192(R10)(R11*4), Z0
 	VADDPS Z0, Z11, Z11
-skip8:
+skip9:
 	VMAXPS Z8, Z16, Z8
 	VMOVUPS Z8, (R9)(R11*4)
 	VMAXPS Z9, Z16, Z9
@@ -6407,7 +6622,7 @@ skip8:
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z12, Z12
 	VMOVUPS 64(R10)(R11*4), Z0
@@ -6416,7 +6631,7 @@ skip8:
 	VADDPS Z0, Z14, Z14
 	VMOVUPS 192(R10)(R11*4), Z0
 	VADDPS Z0, Z15, Z15
-skip9:
+skip10:
 	VMAXPS Z12, Z16, Z12
 	VMOVUPS Z12, (R9)(R11*4)
 	VMAXPS Z13, Z16, Z13
@@ -6437,9 +6652,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -6448,9 +6663,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -6467,9 +6682,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -6529,6 +6744,12 @@ panelsLeft3:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -6536,29 +6757,54 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R13*4), Z6
-	VMOVUPS.Z (BX), K1, Z7
-	VFMADD231PS Z7, Z6, Z0
-	VBROADCASTSS (DI)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z1
-	VBROADCASTSS (R8)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z2
-	VBROADCASTSS (R9)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z3
-	VBROADCASTSS (R10)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z4
-	VBROADCASTSS (CX)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z5
+	VBROADCASTSS (SI)(R13*4), Z12
+	VMOVUPS.Z (BX), K1, Z13
+	VFMADD231PS Z13, Z12, Z6
+	VBROADCASTSS (DI)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z7
+	VBROADCASTSS (R8)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z8
+	VBROADCASTSS (R9)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z9
+	VBROADCASTSS (R10)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z10
+	VBROADCASTSS (CX)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z11
+	ADDQ $4, R11
+	ADDQ DX, BX
+	SUBQ $1, R12
+	TESTQ R12, R12
+	JEQ done4
+	MOVLQSX (R11), R13
+	VBROADCASTSS (SI)(R13*4), Z12
+	VMOVUPS.Z (BX), K1, Z13
+	VFMADD231PS Z13, Z12, Z0
+	VBROADCASTSS (DI)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z1
+	VBROADCASTSS (R8)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z2
+	VBROADCASTSS (R9)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z3
+	VBROADCASTSS (R10)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z4
+	VBROADCASTSS (CX)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z5
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
+	VADDPS Z10, Z4, Z4
+	VADDPS Z11, Z5, Z5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -6569,7 +6815,7 @@ depth4:
 	VADDPS Z6, Z3, Z3
 	VADDPS Z6, Z4, Z4
 	VADDPS Z6, Z5, Z5
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -6582,55 +6828,55 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS.Z (R12)(R13*4), K1, Z7
 	VADDPS Z7, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z6, Z0
 	VMOVUPS Z0, K1, (R11)(R13*4)
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z6, Z1
 	VMOVUPS Z1, K1, (R11)(R13*4)
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z2, Z2
-skip8:
+skip9:
 	VMAXPS Z2, Z6, Z2
 	VMOVUPS Z2, K1, (R11)(R13*4)
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z3, Z3
-skip9:
+skip10:
 	VMAXPS Z3, Z6, Z3
 	VMOVUPS Z3, K1, (R11)(R13*4)
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z4, Z4
-skip10:
+skip11:
 	VMAXPS Z4, Z6, Z4
 	VMOVUPS Z4, K1, (R11)(R13*4)
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z5, Z5
-skip11:
+skip12:
 	VMAXPS Z5, Z6, Z5
 	VMOVUPS Z5, K1, (R11)(R13*4)
 	MOVQ $16, BX
@@ -6645,9 +6891,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -6656,9 +6902,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -6675,9 +6921,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -6729,6 +6975,12 @@ panelsLeft3:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -6736,29 +6988,54 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R13*4), Z6
-	VMOVUPS (BX), Z7
-	VFMADD231PS Z7, Z6, Z0
-	VBROADCASTSS (DI)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z1
-	VBROADCASTSS (R8)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z2
-	VBROADCASTSS (R9)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z3
-	VBROADCASTSS (R10)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z4
-	VBROADCASTSS (CX)(R13*4), Z6
-	VFMADD231PS Z7, Z6, Z5
+	VBROADCASTSS (SI)(R13*4), Z12
+	VMOVUPS (BX), Z13
+	VFMADD231PS Z13, Z12, Z6
+	VBROADCASTSS (DI)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z7
+	VBROADCASTSS (R8)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z8
+	VBROADCASTSS (R9)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z9
+	VBROADCASTSS (R10)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z10
+	VBROADCASTSS (CX)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z11
+	ADDQ $4, R11
+	ADDQ DX, BX
+	SUBQ $1, R12
+	TESTQ R12, R12
+	JEQ done4
+	MOVLQSX (R11), R13
+	VBROADCASTSS (SI)(R13*4), Z12
+	VMOVUPS (BX), Z13
+	VFMADD231PS Z13, Z12, Z0
+	VBROADCASTSS (DI)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z1
+	VBROADCASTSS (R8)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z2
+	VBROADCASTSS (R9)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z3
+	VBROADCASTSS (R10)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z4
+	VBROADCASTSS (CX)(R13*4), Z12
+	VFMADD231PS Z13, Z12, Z5
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
+	VADDPS Z10, Z4, Z4
+	VADDPS Z11, Z5, Z5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -6769,7 +7046,7 @@ depth4:
 	VADDPS Z6, Z3, Z3
 	VADDPS Z6, Z4, Z4
 	VADDPS Z6, Z5, Z5
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -6782,55 +7059,55 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Z7
 	VADDPS Z7, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z6, Z0
 	VMOVUPS Z0, (R11)(R13*4)
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z6, Z1
 	VMOVUPS Z1, (R11)(R13*4)
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z2, Z2
-skip8:
+skip9:
 	VMAXPS Z2, Z6, Z2
 	VMOVUPS Z2, (R11)(R13*4)
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z3, Z3
-skip9:
+skip10:
 	VMAXPS Z3, Z6, Z3
 	VMOVUPS Z3, (R11)(R13*4)
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z4, Z4
-skip10:
+skip11:
 	VMAXPS Z4, Z6, Z4
 	VMOVUPS Z4, (R11)(R13*4)
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z5, Z5
-skip11:
+skip12:
 	VMAXPS Z5, Z6, Z5
 	VMOVUPS Z5, (R11)(R13*4)
 	MOVQ $16, BX
@@ -6845,9 +7122,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -6856,9 +7133,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -6875,9 +7152,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -6942,7 +7219,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -6969,10 +7246,10 @@ depth4:
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -6990,7 +7267,7 @@ depth4:
 	VADDPS Z12, Z7, Z7
 	VADDPS Z12, Z9, Z9
 	VADDPS Z12, Z11, Z11
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -7003,12 +7280,12 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Z13
 	VADDPS Z13, Z0, Z0
 	VMOVUPS 64(R12)(R13*4), Z13
 	VADDPS Z13, Z1, Z1
-skip6:
+skip7:
 	VMAXPS Z0, Z12, Z0
 	VMOVUPS Z0, (R11)(R13*4)
 	VMAXPS Z1, Z12, Z1
@@ -7016,12 +7293,12 @@ skip6:
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z2, Z2
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z3, Z3
-skip7:
+skip8:
 	VMAXPS Z2, Z12, Z2
 	VMOVUPS Z2, (R11)(R13*4)
 	VMAXPS Z3, Z12, Z3
@@ -7029,12 +7306,12 @@ skip7:
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z5, Z5
-skip8:
+skip9:
 	VMAXPS Z4, Z12, Z4
 	VMOVUPS Z4, (R11)(R13*4)
 	VMAXPS Z5, Z12, Z5
@@ -7042,12 +7319,12 @@ skip8:
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z7, Z7
-skip9:
+skip10:
 	VMAXPS Z6, Z12, Z6
 	VMOVUPS Z6, (R11)(R13*4)
 	VMAXPS Z7, Z12, Z7
@@ -7055,12 +7332,12 @@ skip9:
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z8, Z8
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z9, Z9
-skip10:
+skip11:
 	VMAXPS Z8, Z12, Z8
 	VMOVUPS Z8, (R11)(R13*4)
 	VMAXPS Z9, Z12, Z9
@@ -7068,12 +7345,12 @@ skip10:
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z11, Z11
-skip11:
+skip12:
 	VMAXPS Z10, Z12, Z10
 	VMOVUPS Z10, (R11)(R13*4)
 	VMAXPS Z11, Z12, Z11
@@ -7090,9 +7367,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -7101,9 +7378,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -7120,9 +7397,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -7193,7 +7470,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -7228,10 +7505,10 @@ depth4:
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -7256,7 +7533,7 @@ depth4:
 	VADDPS Z18, Z11, Z11
 	VADDPS Z18, Z14, Z14
 	VADDPS Z18, Z17, Z17
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -7269,14 +7546,14 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Z19
 	VADDPS Z19, Z0, Z0
 	VMOVUPS 64(R12)(R13*4), Z19
 	VADDPS Z19, Z1, Z1
 	VMOVUPS 128(R12)(R13*4), Z19
 	VADDPS Z19, Z2, Z2
-skip6:
+skip7:
 	VMAXPS Z0, Z18, Z0
 	VMOVUPS Z0, (R11)(R13*4)
 	VMAXPS Z1, Z18, Z1
@@ -7286,14 +7563,14 @@ skip6:
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z3, Z3
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z5, Z5
-skip7:
+skip8:
 	VMAXPS Z3, Z18, Z3
 	VMOVUPS Z3, (R11)(R13*4)
 	VMAXPS Z4, Z18, Z4
@@ -7303,14 +7580,14 @@ skip7:
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z7, Z7
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z8, Z8
-skip8:
+skip9:
 	VMAXPS Z6, Z18, Z6
 	VMOVUPS Z6, (R11)(R13*4)
 	VMAXPS Z7, Z18, Z7
@@ -7320,14 +7597,14 @@ skip8:
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z9, Z9
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z11, Z11
-skip9:
+skip10:
 	VMAXPS Z9, Z18, Z9
 	VMOVUPS Z9, (R11)(R13*4)
 	VMAXPS Z10, Z18, Z10
@@ -7337,14 +7614,14 @@ skip9:
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z12, Z12
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z13, Z13
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z14, Z14
-skip10:
+skip11:
 	VMAXPS Z12, Z18, Z12
 	VMOVUPS Z12, (R11)(R13*4)
 	VMAXPS Z13, Z18, Z13
@@ -7354,14 +7631,14 @@ skip10:
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z15, Z15
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z16, Z16
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z17, Z17
-skip11:
+skip12:
 	VMAXPS Z15, Z18, Z15
 	VMOVUPS Z15, (R11)(R13*4)
 	VMAXPS Z16, Z18, Z16
@@ -7380,9 +7657,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -7391,9 +7668,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -7410,9 +7687,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -7489,7 +7766,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -7532,10 +7809,10 @@ depth4:
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -7567,7 +7844,7 @@ depth4:
 	VADDPS Z24, Z15, Z15
 	VADDPS Z24, Z19, Z19
 	VADDPS Z24, Z23, Z23
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -7580,7 +7857,7 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Z25
 	VADDPS Z25, Z0, Z0
 	VMOVUPS 64(R12)(R13*4), Z25
@@ -7589,7 +7866,7 @@ skip5:
 	VADDPS Z25, Z2, Z2
 	VMOVUPS 192(R12)(R13*4), Z25
 	VADDPS Z25, Z3, Z3
-skip6:
+skip7:
 	VMAXPS Z0, Z24, Z0
 	VMOVUPS Z0, (R11)(R13*4)
 	VMAXPS Z1, Z24, Z1
@@ -7601,7 +7878,7 @@ skip6:
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -7610,7 +7887,7 @@ skip6:
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z7, Z7
-skip7:
+skip8:
 	VMAXPS Z4, Z24, Z4
 	VMOVUPS Z4, (R11)(R13*4)
 	VMAXPS Z5, Z24, Z5
@@ -7622,7 +7899,7 @@ skip7:
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z8, Z8
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -7631,7 +7908,7 @@ skip7:
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z11, Z11
-skip8:
+skip9:
 	VMAXPS Z8, Z24, Z8
 	VMOVUPS Z8, (R11)(R13*4)
 	VMAXPS Z9, Z24, Z9
@@ -7643,7 +7920,7 @@ skip8:
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z12, Z12
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -7652,7 +7929,7 @@ skip8:
 	VADDPS Z0, Z14, Z14
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z15, Z15
-skip9:
+skip10:
 	VMAXPS Z12, Z24, Z12
 	VMOVUPS Z12, (R11)(R13*4)
 	VMAXPS Z13, Z24, Z13
@@ -7664,7 +7941,7 @@ skip9:
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z16, Z16
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -7673,7 +7950,7 @@ skip9:
 	VADDPS Z0, Z18, Z18
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z19, Z19
-skip10:
+skip11:
 	VMAXPS Z16, Z24, Z16
 	VMOVUPS Z16, (R11)(R13*4)
 	VMAXPS Z17, Z24, Z17
@@ -7685,7 +7962,7 @@ skip10:
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z20, Z20
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -7694,7 +7971,7 @@ skip10:
 	VADDPS Z0, Z22, Z22
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z23, Z23
-skip11:
+skip12:
 	VMAXPS Z20, Z24, Z20
 	VMOVUPS Z20, (R11)(R13*4)
 	VMAXPS Z21, Z24, Z21
@@ -7715,9 +7992,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -7726,9 +8003,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -7745,9 +8022,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -7798,7 +8075,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
 	MOVLQSX (SI), R8
 	VBROADCASTSS (CX)(R8*4), Z8
 	VMOVUPS (BX), Z9
@@ -7820,10 +8097,10 @@ depth4:
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -7843,7 +8120,7 @@ depth4:
 	VADDPS Z8, Z6, Z6
 	VMOVUPS 448(BX), Z8
 	VADDPS Z8, Z7, Z7
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -7856,7 +8133,7 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (DI)(R8*4), Z9
 	VADDPS Z9, Z0, Z0
 	VMOVUPS 64(DI)(R8*4), Z9
@@ -7873,7 +8150,7 @@ skip5:
 	VADDPS Z9, Z6, Z6
 	VMOVUPS 448(DI)(R8*4), Z9
 	VADDPS Z9, Z7, Z7
-skip6:
+skip7:
 	VMAXPS Z0, Z8, Z0
 	VMOVUPS Z0, (SI)(R8*4)
 	VMAXPS Z1, Z8, Z1
@@ -7906,9 +8183,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -7917,9 +8194,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -7936,8 +8213,8 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET

@@ -242,6 +242,7 @@ stripsLeft2:
 	MOVQ BX, panelsLeft-72(SP)
 panelsLeft3:
 	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -249,24 +250,35 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
 	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Z1
-	VMOVUPS.Z (BX), K1, Z2
-	VDPBF16PS(2, 1, 0)
+	VBROADCASTSS (CX)(R8*4), Z2
+	VMOVUPS.Z (BX), K1, Z3
+	VDPBF16PS(3, 2, 1)
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z2
+	VMOVUPS.Z (BX), K1, Z3
+	VDPBF16PS(3, 2, 0)
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z1, Z0, Z0
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
 	VMOVUPS.Z (BX), K1, Z1
 	VADDPS Z1, Z0, Z0
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -279,10 +291,10 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS.Z (DI)(R8*4), K1, Z2
 	VADDPS Z2, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z1, Z0
 	VMOVUPS Z0, K1, (SI)(R8*4)
 	MOVQ $16, BX
@@ -297,9 +309,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -308,9 +320,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -327,9 +339,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET
 
@@ -366,6 +378,7 @@ stripsLeft2:
 	MOVQ BX, panelsLeft-72(SP)
 panelsLeft3:
 	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -373,24 +386,35 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
 	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Z1
-	VMOVUPS (BX), Z2
-	VDPBF16PS(2, 1, 0)
+	VBROADCASTSS (CX)(R8*4), Z2
+	VMOVUPS (BX), Z3
+	VDPBF16PS(3, 2, 1)
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z2
+	VMOVUPS (BX), Z3
+	VDPBF16PS(3, 2, 0)
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z1, Z0, Z0
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
 	VMOVUPS (BX), Z1
 	VADDPS Z1, Z0, Z0
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -403,10 +427,10 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (DI)(R8*4), Z2
 	VADDPS Z2, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z1, Z0
 	VMOVUPS Z0, (SI)(R8*4)
 	MOVQ $16, BX
@@ -421,9 +445,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -432,9 +456,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -451,289 +475,14 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET
 
 // func tile1x2AVX512BF16(p *product, row, strips, col, panels, b int)
 TEXT ·tile1x2AVX512BF16(SB), NOSPLIT, $72-48
-	MOVQ p+0(FP), AX
-	MOVQ $0, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ b+40(FP), BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ $0, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ (product_batch+0)(AX), BX
-	MOVQ BX, items-32(SP)
-items1:
-	MOVQ row+8(FP), BX
-	MOVQ BX, strip-40(SP)
-	MOVQ strips+16(FP), BX
-	MOVQ BX, stripsLeft-48(SP)
-stripsLeft2:
-	MOVQ (product_a+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	LEAQ (BX)(CX*4), BX
-	MOVQ (product_aRows+0)(AX), CX
-	MOVQ strip-40(SP), DX
-	LEAQ (CX)(DX*4), CX
-	MOVLQSX (CX), DX
-	LEAQ (BX)(DX*4), CX
-	MOVQ col+24(FP), BX
-	MOVQ BX, column-56(SP)
-	MOVQ bItem-16(SP), BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panels+32(FP), BX
-	MOVQ BX, panelsLeft-72(SP)
-panelsLeft3:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ (product_b+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	LEAQ (BX)(DX*4), BX
-	MOVQ (product_bStride+0)(AX), DX
-	MOVQ (product_aCols+0)(AX), SI
-	SHLQ $2, DX
-	MOVQ (product_aCols+8)(AX), DI
-depth4:
-	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Z2
-	VMOVUPS (BX), Z3
-	VDPBF16PS(3, 2, 0)
-	VMOVUPS 64(BX), Z3
-	VDPBF16PS(3, 2, 1)
-	ADDQ $4, SI
-	ADDQ DX, BX
-	DECQ DI
-	JNE depth4
-	MOVQ (product_bias+0)(AX), BX
-	TESTQ BX, BX
-	JEQ skip5
-	MOVQ (product_bias+0)(AX), BX
-	MOVQ column-56(SP), DX
-	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Z2
-	VADDPS Z2, Z0, Z0
-	VMOVUPS 64(BX), Z2
-	VADDPS Z2, Z1, Z1
-skip5:
-	MOVQ cItem-24(SP), BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ (product_cRows+0)(AX), DX
-	MOVQ strip-40(SP), SI
-	LEAQ (DX)(SI*4), DX
-	MOVQ (product_c+0)(AX), SI
-	MOVQ (product_addend+0)(AX), DI
-	VBROADCASTSS (product_floor+0)(AX), Z2
-	MOVLQSX (DX), R8
-	ADDQ BX, R8
-	TESTQ DI, DI
-	JEQ skip6
-	VMOVUPS (DI)(R8*4), Z3
-	VADDPS Z3, Z0, Z0
-	VMOVUPS 64(DI)(R8*4), Z3
-	VADDPS Z3, Z1, Z1
-skip6:
-	VMAXPS Z0, Z2, Z0
-	VMOVUPS Z0, (SI)(R8*4)
-	VMAXPS Z1, Z2, Z1
-	VMOVUPS Z1, 64(SI)(R8*4)
-	MOVQ $32, BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, column-56(SP)
-	MOVQ (product_panelStride+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panelsLeft-72(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, panelsLeft-72(SP)
-	TESTQ BX, BX
-	JEQ done7
-	JMP panelsLeft3
-done7:
-	MOVQ $1, BX
-	MOVQ strip-40(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, strip-40(SP)
-	MOVQ stripsLeft-48(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, stripsLeft-48(SP)
-	TESTQ BX, BX
-	JEQ done8
-	JMP stripsLeft2
-done8:
-	MOVQ (product_aStep+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ (product_bStep+0)(AX), BX
-	MOVQ bItem-16(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ (product_cStep+0)(AX), BX
-	MOVQ cItem-24(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ items-32(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, items-32(SP)
-	TESTQ BX, BX
-	JEQ done9
-	JMP items1
-done9:
-	VZEROUPPER
-	RET
-
-// func tile1x3AVX512BF16(p *product, row, strips, col, panels, b int)
-TEXT ·tile1x3AVX512BF16(SB), NOSPLIT, $72-48
-	MOVQ p+0(FP), AX
-	MOVQ $0, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ b+40(FP), BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ $0, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ (product_batch+0)(AX), BX
-	MOVQ BX, items-32(SP)
-items1:
-	MOVQ row+8(FP), BX
-	MOVQ BX, strip-40(SP)
-	MOVQ strips+16(FP), BX
-	MOVQ BX, stripsLeft-48(SP)
-stripsLeft2:
-	MOVQ (product_a+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	LEAQ (BX)(CX*4), BX
-	MOVQ (product_aRows+0)(AX), CX
-	MOVQ strip-40(SP), DX
-	LEAQ (CX)(DX*4), CX
-	MOVLQSX (CX), DX
-	LEAQ (BX)(DX*4), CX
-	MOVQ col+24(FP), BX
-	MOVQ BX, column-56(SP)
-	MOVQ bItem-16(SP), BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panels+32(FP), BX
-	MOVQ BX, panelsLeft-72(SP)
-panelsLeft3:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	MOVQ (product_b+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	LEAQ (BX)(DX*4), BX
-	MOVQ (product_bStride+0)(AX), DX
-	MOVQ (product_aCols+0)(AX), SI
-	SHLQ $2, DX
-	MOVQ (product_aCols+8)(AX), DI
-depth4:
-	MOVLQSX (SI), R8
-	VBROADCASTSS (CX)(R8*4), Z3
-	VMOVUPS (BX), Z4
-	VDPBF16PS(4, 3, 0)
-	VMOVUPS 64(BX), Z4
-	VDPBF16PS(4, 3, 1)
-	VMOVUPS 128(BX), Z4
-	VDPBF16PS(4, 3, 2)
-	ADDQ $4, SI
-	ADDQ DX, BX
-	DECQ DI
-	JNE depth4
-	MOVQ (product_bias+0)(AX), BX
-	TESTQ BX, BX
-	JEQ skip5
-	MOVQ (product_bias+0)(AX), BX
-	MOVQ column-56(SP), DX
-	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Z3
-	VADDPS Z3, Z0, Z0
-	VMOVUPS 64(BX), Z3
-	VADDPS Z3, Z1, Z1
-	VMOVUPS 128(BX), Z3
-	VADDPS Z3, Z2, Z2
-skip5:
-	MOVQ cItem-24(SP), BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ (product_cRows+0)(AX), DX
-	MOVQ strip-40(SP), SI
-	LEAQ (DX)(SI*4), DX
-	MOVQ (product_c+0)(AX), SI
-	MOVQ (product_addend+0)(AX), DI
-	VBROADCASTSS (product_floor+0)(AX), Z3
-	MOVLQSX (DX), R8
-	ADDQ BX, R8
-	TESTQ DI, DI
-	JEQ skip6
-	VMOVUPS (DI)(R8*4), Z4
-	VADDPS Z4, Z0, Z0
-	VMOVUPS 64(DI)(R8*4), Z4
-	VADDPS Z4, Z1, Z1
-	VMOVUPS 128(DI)(R8*4), Z4
-	VADDPS Z4, Z2, Z2
-skip6:
-	VMAXPS Z0, Z3, Z0
-	VMOVUPS Z0, (SI)(R8*4)
-	VMAXPS Z1, Z3, Z1
-	VMOVUPS Z1, 64(SI)(R8*4)
-	VMAXPS Z2, Z3, Z2
-	VMOVUPS Z2, 128(SI)(R8*4)
-	MOVQ $48, BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, column-56(SP)
-	MOVQ (product_panelStride+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panelsLeft-72(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, panelsLeft-72(SP)
-	TESTQ BX, BX
-	JEQ done7
-	JMP panelsLeft3
-done7:
-	MOVQ $1, BX
-	MOVQ strip-40(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, strip-40(SP)
-	MOVQ stripsLeft-48(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, stripsLeft-48(SP)
-	TESTQ BX, BX
-	JEQ done8
-	JMP stripsLeft2
-done8:
-	MOVQ (product_aStep+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ (product_bStep+0)(AX), BX
-	MOVQ bItem-16(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ (product_cStep+0)(AX), BX
-	MOVQ cItem-24(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ items-32(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, items-32(SP)
-	TESTQ BX, BX
-	JEQ done9
-	JMP items1
-done9:
-	VZEROUPPER
-	RET
-
-// func tile1x4AVX512BF16(p *product, row, strips, col, panels, b int)
-TEXT ·tile1x4AVX512BF16(SB), NOSPLIT, $72-48
 	MOVQ p+0(FP), AX
 	MOVQ $0, BX
 	MOVQ BX, aItem-8(SP)
@@ -775,24 +524,359 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z4
+	VMOVUPS (BX), Z5
+	VDPBF16PS(5, 4, 2)
+	VMOVUPS 64(BX), Z5
+	VDPBF16PS(5, 4, 3)
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
 	MOVLQSX (SI), R8
 	VBROADCASTSS (CX)(R8*4), Z4
 	VMOVUPS (BX), Z5
 	VDPBF16PS(5, 4, 0)
 	VMOVUPS 64(BX), Z5
 	VDPBF16PS(5, 4, 1)
-	VMOVUPS 128(BX), Z5
-	VDPBF16PS(5, 4, 2)
-	VMOVUPS 192(BX), Z5
-	VDPBF16PS(5, 4, 3)
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z2, Z0, Z0
+	VADDPS Z3, Z1, Z1
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
+	MOVQ (product_bias+0)(AX), BX
+	MOVQ column-56(SP), DX
+	LEAQ (BX)(DX*4), BX
+	VMOVUPS (BX), Z2
+	VADDPS Z2, Z0, Z0
+	VMOVUPS 64(BX), Z2
+	VADDPS Z2, Z1, Z1
+skip6:
+	MOVQ cItem-24(SP), BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ (product_cRows+0)(AX), DX
+	MOVQ strip-40(SP), SI
+	LEAQ (DX)(SI*4), DX
+	MOVQ (product_c+0)(AX), SI
+	MOVQ (product_addend+0)(AX), DI
+	VBROADCASTSS (product_floor+0)(AX), Z2
+	MOVLQSX (DX), R8
+	ADDQ BX, R8
+	TESTQ DI, DI
+	JEQ skip7
+	VMOVUPS (DI)(R8*4), Z3
+	VADDPS Z3, Z0, Z0
+	VMOVUPS 64(DI)(R8*4), Z3
+	VADDPS Z3, Z1, Z1
+skip7:
+	VMAXPS Z0, Z2, Z0
+	VMOVUPS Z0, (SI)(R8*4)
+	VMAXPS Z1, Z2, Z1
+	VMOVUPS Z1, 64(SI)(R8*4)
+	MOVQ $32, BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, column-56(SP)
+	MOVQ (product_panelStride+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panelsLeft-72(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, panelsLeft-72(SP)
+	TESTQ BX, BX
+	JEQ done8
+	JMP panelsLeft3
+done8:
+	MOVQ $1, BX
+	MOVQ strip-40(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, strip-40(SP)
+	MOVQ stripsLeft-48(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, stripsLeft-48(SP)
+	TESTQ BX, BX
+	JEQ done9
+	JMP stripsLeft2
+done9:
+	MOVQ (product_aStep+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ (product_bStep+0)(AX), BX
+	MOVQ bItem-16(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ (product_cStep+0)(AX), BX
+	MOVQ cItem-24(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ items-32(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, items-32(SP)
+	TESTQ BX, BX
+	JEQ done10
+	JMP items1
+done10:
+	VZEROUPPER
+	RET
+
+// func tile1x3AVX512BF16(p *product, row, strips, col, panels, b int)
+TEXT ·tile1x3AVX512BF16(SB), NOSPLIT, $72-48
+	MOVQ p+0(FP), AX
+	MOVQ $0, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ b+40(FP), BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ $0, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ (product_batch+0)(AX), BX
+	MOVQ BX, items-32(SP)
+items1:
+	MOVQ row+8(FP), BX
+	MOVQ BX, strip-40(SP)
+	MOVQ strips+16(FP), BX
+	MOVQ BX, stripsLeft-48(SP)
+stripsLeft2:
+	MOVQ (product_a+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	LEAQ (BX)(CX*4), BX
+	MOVQ (product_aRows+0)(AX), CX
+	MOVQ strip-40(SP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVLQSX (CX), DX
+	LEAQ (BX)(DX*4), CX
+	MOVQ col+24(FP), BX
+	MOVQ BX, column-56(SP)
+	MOVQ bItem-16(SP), BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panels+32(FP), BX
+	MOVQ BX, panelsLeft-72(SP)
+panelsLeft3:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	MOVQ (product_b+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	LEAQ (BX)(DX*4), BX
+	MOVQ (product_bStride+0)(AX), DX
+	MOVQ (product_aCols+0)(AX), SI
+	SHLQ $2, DX
+	MOVQ (product_aCols+8)(AX), DI
+depth5:
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z6
+	VMOVUPS (BX), Z7
+	VDPBF16PS(7, 6, 3)
+	VMOVUPS 64(BX), Z7
+	VDPBF16PS(7, 6, 4)
+	VMOVUPS 128(BX), Z7
+	VDPBF16PS(7, 6, 5)
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z6
+	VMOVUPS (BX), Z7
+	VDPBF16PS(7, 6, 0)
+	VMOVUPS 64(BX), Z7
+	VDPBF16PS(7, 6, 1)
+	VMOVUPS 128(BX), Z7
+	VDPBF16PS(7, 6, 2)
+	ADDQ $4, SI
+	ADDQ DX, BX
+	DECQ DI
+	JNE depth5
+done4:
+	VADDPS Z3, Z0, Z0
+	VADDPS Z4, Z1, Z1
+	VADDPS Z5, Z2, Z2
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
+	JEQ skip6
+	MOVQ (product_bias+0)(AX), BX
+	MOVQ column-56(SP), DX
+	LEAQ (BX)(DX*4), BX
+	VMOVUPS (BX), Z3
+	VADDPS Z3, Z0, Z0
+	VMOVUPS 64(BX), Z3
+	VADDPS Z3, Z1, Z1
+	VMOVUPS 128(BX), Z3
+	VADDPS Z3, Z2, Z2
+skip6:
+	MOVQ cItem-24(SP), BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ (product_cRows+0)(AX), DX
+	MOVQ strip-40(SP), SI
+	LEAQ (DX)(SI*4), DX
+	MOVQ (product_c+0)(AX), SI
+	MOVQ (product_addend+0)(AX), DI
+	VBROADCASTSS (product_floor+0)(AX), Z3
+	MOVLQSX (DX), R8
+	ADDQ BX, R8
+	TESTQ DI, DI
+	JEQ skip7
+	VMOVUPS (DI)(R8*4), Z4
+	VADDPS Z4, Z0, Z0
+	VMOVUPS 64(DI)(R8*4), Z4
+	VADDPS Z4, Z1, Z1
+	VMOVUPS 128(DI)(R8*4), Z4
+	VADDPS Z4, Z2, Z2
+skip7:
+	VMAXPS Z0, Z3, Z0
+	VMOVUPS Z0, (SI)(R8*4)
+	VMAXPS Z1, Z3, Z1
+	VMOVUPS Z1, 64(SI)(R8*4)
+	VMAXPS Z2, Z3, Z2
+	VMOVUPS Z2, 128(SI)(R8*4)
+	MOVQ $48, BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, column-56(SP)
+	MOVQ (product_panelStride+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panelsLeft-72(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, panelsLeft-72(SP)
+	TESTQ BX, BX
+	JEQ done8
+	JMP panelsLeft3
+done8:
+	MOVQ $1, BX
+	MOVQ strip-40(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, strip-40(SP)
+	MOVQ stripsLeft-48(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, stripsLeft-48(SP)
+	TESTQ BX, BX
+	JEQ done9
+	JMP stripsLeft2
+done9:
+	MOVQ (product_aStep+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ (product_bStep+0)(AX), BX
+	MOVQ bItem-16(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ (product_cStep+0)(AX), BX
+	MOVQ cItem-24(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ items-32(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, items-32(SP)
+	TESTQ BX, BX
+	JEQ done10
+	JMP items1
+done10:
+	VZEROUPPER
+	RET
+
+// func tile1x4AVX512BF16(p *product, row, strips, col, panels, b int)
+TEXT ·tile1x4AVX512BF16(SB), NOSPLIT, $72-48
+	MOVQ p+0(FP), AX
+	MOVQ $0, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ b+40(FP), BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ $0, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ (product_batch+0)(AX), BX
+	MOVQ BX, items-32(SP)
+items1:
+	MOVQ row+8(FP), BX
+	MOVQ BX, strip-40(SP)
+	MOVQ strips+16(FP), BX
+	MOVQ BX, stripsLeft-48(SP)
+stripsLeft2:
+	MOVQ (product_a+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	LEAQ (BX)(CX*4), BX
+	MOVQ (product_aRows+0)(AX), CX
+	MOVQ strip-40(SP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVLQSX (CX), DX
+	LEAQ (BX)(DX*4), CX
+	MOVQ col+24(FP), BX
+	MOVQ BX, column-56(SP)
+	MOVQ bItem-16(SP), BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panels+32(FP), BX
+	MOVQ BX, panelsLeft-72(SP)
+panelsLeft3:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ (product_b+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	LEAQ (BX)(DX*4), BX
+	MOVQ (product_bStride+0)(AX), DX
+	MOVQ (product_aCols+0)(AX), SI
+	SHLQ $2, DX
+	MOVQ (product_aCols+8)(AX), DI
+depth5:
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z8
+	VMOVUPS (BX), Z9
+	VDPBF16PS(9, 8, 4)
+	VMOVUPS 64(BX), Z9
+	VDPBF16PS(9, 8, 5)
+	VMOVUPS 128(BX), Z9
+	VDPBF16PS(9, 8, 6)
+	VMOVUPS 192(BX), Z9
+	VDPBF16PS(9, 8, 7)
+	ADDQ $4, SI
+	ADDQ DX, BX
+	SUBQ $1, DI
+	TESTQ DI, DI
+	JEQ done4
+	MOVLQSX (SI), R8
+	VBROADCASTSS (CX)(R8*4), Z8
+	VMOVUPS (BX), Z9
+	VDPBF16PS(9, 8, 0)
+	VMOVUPS 64(BX), Z9
+	VDPBF16PS(9, 8, 1)
+	VMOVUPS 128(BX), Z9
+	VDPBF16PS(9, 8, 2)
+	VMOVUPS 192(BX), Z9
+	VDPBF16PS(9, 8, 3)
+	ADDQ $4, SI
+	ADDQ DX, BX
+	DECQ DI
+	JNE depth5
+done4:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -804,7 +888,7 @@ depth4:
 	VADDPS Z4, Z2, Z2
 	VMOVUPS 192(BX), Z4
 	VADDPS Z4, Z3, Z3
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -817,7 +901,7 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (DI)(R8*4), Z5
 	VADDPS Z5, Z0, Z0
 	VMOVUPS 64(DI)(R8*4), Z5
@@ -826,7 +910,7 @@ skip5:
 	VADDPS Z5, Z2, Z2
 	VMOVUPS 192(DI)(R8*4), Z5
 	VADDPS Z5, Z3, Z3
-skip6:
+skip7:
 	VMAXPS Z0, Z4, Z0
 	VMOVUPS Z0, (SI)(R8*4)
 	VMAXPS Z1, Z4, Z1
@@ -847,9 +931,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -858,9 +942,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -877,9 +961,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET
 
@@ -927,6 +1011,8 @@ stripsLeft2:
 panelsLeft3:
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -934,27 +1020,41 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
 	MOVLQSX (DI), R9
-	VBROADCASTSS (SI)(R9*4), Z2
-	VMOVUPS.Z (BX), K1, Z3
-	VDPBF16PS(3, 2, 0)
-	VBROADCASTSS (CX)(R9*4), Z2
-	VDPBF16PS(3, 2, 1)
+	VBROADCASTSS (SI)(R9*4), Z4
+	VMOVUPS.Z (BX), K1, Z5
+	VDPBF16PS(5, 4, 2)
+	VBROADCASTSS (CX)(R9*4), Z4
+	VDPBF16PS(5, 4, 3)
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z4
+	VMOVUPS.Z (BX), K1, Z5
+	VDPBF16PS(5, 4, 0)
+	VBROADCASTSS (CX)(R9*4), Z4
+	VDPBF16PS(5, 4, 1)
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z2, Z0, Z0
+	VADDPS Z3, Z1, Z1
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
 	VMOVUPS.Z (BX), K1, Z2
 	VADDPS Z2, Z0, Z0
 	VADDPS Z2, Z1, Z1
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -967,19 +1067,19 @@ skip5:
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS.Z (R8)(R9*4), K1, Z3
 	VADDPS Z3, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z2, Z0
 	VMOVUPS Z0, K1, (DI)(R9*4)
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS.Z (R8)(R9*4), K1, Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z2, Z1
 	VMOVUPS Z1, K1, (DI)(R9*4)
 	MOVQ $16, BX
@@ -994,9 +1094,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -1005,9 +1105,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -1024,153 +1124,14 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
-done10:
+done11:
 	VZEROUPPER
 	RET
 
 // func tile2x1AVX512BF16(p *product, row, strips, col, panels, b int)
 TEXT ·tile2x1AVX512BF16(SB), NOSPLIT, $72-48
-	MOVQ p+0(FP), AX
-	MOVQ $0, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ b+40(FP), BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ $0, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ (product_batch+0)(AX), BX
-	MOVQ BX, items-32(SP)
-items1:
-	MOVQ row+8(FP), BX
-	MOVQ BX, strip-40(SP)
-	MOVQ strips+16(FP), BX
-	MOVQ BX, stripsLeft-48(SP)
-stripsLeft2:
-	MOVQ (product_a+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	LEAQ (BX)(CX*4), BX
-	MOVQ (product_aRows+0)(AX), CX
-	MOVQ strip-40(SP), DX
-	LEAQ (CX)(DX*4), CX
-	MOVLQSX (CX), DX
-	LEAQ (BX)(DX*4), SI
-	MOVLQSX 4(CX), DX
-	LEAQ (BX)(DX*4), CX
-	MOVQ col+24(FP), BX
-	MOVQ BX, column-56(SP)
-	MOVQ bItem-16(SP), BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panels+32(FP), BX
-	MOVQ BX, panelsLeft-72(SP)
-panelsLeft3:
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	MOVQ (product_b+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	LEAQ (BX)(DX*4), BX
-	MOVQ (product_bStride+0)(AX), DX
-	MOVQ (product_aCols+0)(AX), DI
-	SHLQ $2, DX
-	MOVQ (product_aCols+8)(AX), R8
-depth4:
-	MOVLQSX (DI), R9
-	VBROADCASTSS (SI)(R9*4), Z2
-	VMOVUPS (BX), Z3
-	VDPBF16PS(3, 2, 0)
-	VBROADCASTSS (CX)(R9*4), Z2
-	VDPBF16PS(3, 2, 1)
-	ADDQ $4, DI
-	ADDQ DX, BX
-	DECQ R8
-	JNE depth4
-	MOVQ (product_bias+0)(AX), BX
-	TESTQ BX, BX
-	JEQ skip5
-	MOVQ (product_bias+0)(AX), BX
-	MOVQ column-56(SP), DX
-	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Z2
-	VADDPS Z2, Z0, Z0
-	VADDPS Z2, Z1, Z1
-skip5:
-	MOVQ cItem-24(SP), BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ (product_cRows+0)(AX), DX
-	MOVQ strip-40(SP), DI
-	LEAQ (DX)(DI*4), DX
-	MOVQ (product_c+0)(AX), DI
-	MOVQ (product_addend+0)(AX), R8
-	VBROADCASTSS (product_floor+0)(AX), Z2
-	MOVLQSX (DX), R9
-	ADDQ BX, R9
-	TESTQ R8, R8
-	JEQ skip6
-	VMOVUPS (R8)(R9*4), Z3
-	VADDPS Z3, Z0, Z0
-skip6:
-	VMAXPS Z0, Z2, Z0
-	VMOVUPS Z0, (DI)(R9*4)
-	MOVLQSX 4(DX), R9
-	ADDQ BX, R9
-	TESTQ R8, R8
-	JEQ skip7
-	VMOVUPS (R8)(R9*4), Z0
-	VADDPS Z0, Z1, Z1
-skip7:
-	VMAXPS Z1, Z2, Z1
-	VMOVUPS Z1, (DI)(R9*4)
-	MOVQ $16, BX
-	MOVQ column-56(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, column-56(SP)
-	MOVQ (product_panelStride+0)(AX), BX
-	MOVQ panel-64(SP), DX
-	ADDQ DX, BX
-	MOVQ BX, panel-64(SP)
-	MOVQ panelsLeft-72(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, panelsLeft-72(SP)
-	TESTQ BX, BX
-	JEQ done8
-	JMP panelsLeft3
-done8:
-	MOVQ $2, BX
-	MOVQ strip-40(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, strip-40(SP)
-	MOVQ stripsLeft-48(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, stripsLeft-48(SP)
-	TESTQ BX, BX
-	JEQ done9
-	JMP stripsLeft2
-done9:
-	MOVQ (product_aStep+0)(AX), BX
-	MOVQ aItem-8(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, aItem-8(SP)
-	MOVQ (product_bStep+0)(AX), BX
-	MOVQ bItem-16(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, bItem-16(SP)
-	MOVQ (product_cStep+0)(AX), BX
-	MOVQ cItem-24(SP), CX
-	ADDQ CX, BX
-	MOVQ BX, cItem-24(SP)
-	MOVQ items-32(SP), BX
-	SUBQ $1, BX
-	MOVQ BX, items-32(SP)
-	TESTQ BX, BX
-	JEQ done10
-	JMP items1
-done10:
-	VZEROUPPER
-	RET
-
-// func tile2x2AVX512BF16(p *product, row, strips, col, panels, b int)
-TEXT ·tile2x2AVX512BF16(SB), NOSPLIT, $72-48
 	MOVQ p+0(FP), AX
 	MOVQ $0, BX
 	MOVQ BX, aItem-8(SP)
@@ -1214,33 +1175,41 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z4
+	VMOVUPS (BX), Z5
+	VDPBF16PS(5, 4, 2)
+	VBROADCASTSS (CX)(R9*4), Z4
+	VDPBF16PS(5, 4, 3)
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
 	MOVLQSX (DI), R9
 	VBROADCASTSS (SI)(R9*4), Z4
 	VMOVUPS (BX), Z5
 	VDPBF16PS(5, 4, 0)
-	VMOVUPS 64(BX), Z6
-	VDPBF16PS(6, 4, 1)
 	VBROADCASTSS (CX)(R9*4), Z4
-	VDPBF16PS(5, 4, 2)
-	VDPBF16PS(6, 4, 3)
+	VDPBF16PS(5, 4, 1)
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z2, Z0, Z0
+	VADDPS Z3, Z1, Z1
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
-	VMOVUPS (BX), Z4
-	VADDPS Z4, Z0, Z0
-	VADDPS Z4, Z2, Z2
-	VMOVUPS 64(BX), Z4
-	VADDPS Z4, Z1, Z1
-	VADDPS Z4, Z3, Z3
-skip5:
+	VMOVUPS (BX), Z2
+	VADDPS Z2, Z0, Z0
+	VADDPS Z2, Z1, Z1
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -1249,34 +1218,26 @@ skip5:
 	LEAQ (DX)(DI*4), DX
 	MOVQ (product_c+0)(AX), DI
 	MOVQ (product_addend+0)(AX), R8
-	VBROADCASTSS (product_floor+0)(AX), Z4
+	VBROADCASTSS (product_floor+0)(AX), Z2
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
-	VMOVUPS (R8)(R9*4), Z5
-	VADDPS Z5, Z0, Z0
-	VMOVUPS 64(R8)(R9*4), Z5
-	VADDPS Z5, Z1, Z1
-skip6:
-	VMAXPS Z0, Z4, Z0
+	JEQ skip7
+	VMOVUPS (R8)(R9*4), Z3
+	VADDPS Z3, Z0, Z0
+skip7:
+	VMAXPS Z0, Z2, Z0
 	VMOVUPS Z0, (DI)(R9*4)
-	VMAXPS Z1, Z4, Z1
-	VMOVUPS Z1, 64(DI)(R9*4)
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R8)(R9*4), Z0
-	VADDPS Z0, Z2, Z2
-	VMOVUPS 64(R8)(R9*4), Z0
-	VADDPS Z0, Z3, Z3
-skip7:
-	VMAXPS Z2, Z4, Z2
-	VMOVUPS Z2, (DI)(R9*4)
-	VMAXPS Z3, Z4, Z3
-	VMOVUPS Z3, 64(DI)(R9*4)
-	MOVQ $32, BX
+	VADDPS Z0, Z1, Z1
+skip8:
+	VMAXPS Z1, Z2, Z1
+	VMOVUPS Z1, (DI)(R9*4)
+	MOVQ $16, BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
 	MOVQ BX, column-56(SP)
@@ -1288,9 +1249,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -1299,9 +1260,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -1318,9 +1279,187 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
+done11:
+	VZEROUPPER
+	RET
+
+// func tile2x2AVX512BF16(p *product, row, strips, col, panels, b int)
+TEXT ·tile2x2AVX512BF16(SB), NOSPLIT, $72-48
+	MOVQ p+0(FP), AX
+	MOVQ $0, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ b+40(FP), BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ $0, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ (product_batch+0)(AX), BX
+	MOVQ BX, items-32(SP)
+items1:
+	MOVQ row+8(FP), BX
+	MOVQ BX, strip-40(SP)
+	MOVQ strips+16(FP), BX
+	MOVQ BX, stripsLeft-48(SP)
+stripsLeft2:
+	MOVQ (product_a+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	LEAQ (BX)(CX*4), BX
+	MOVQ (product_aRows+0)(AX), CX
+	MOVQ strip-40(SP), DX
+	LEAQ (CX)(DX*4), CX
+	MOVLQSX (CX), DX
+	LEAQ (BX)(DX*4), SI
+	MOVLQSX 4(CX), DX
+	LEAQ (BX)(DX*4), CX
+	MOVQ col+24(FP), BX
+	MOVQ BX, column-56(SP)
+	MOVQ bItem-16(SP), BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panels+32(FP), BX
+	MOVQ BX, panelsLeft-72(SP)
+panelsLeft3:
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	MOVQ (product_b+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	LEAQ (BX)(DX*4), BX
+	MOVQ (product_bStride+0)(AX), DX
+	MOVQ (product_aCols+0)(AX), DI
+	SHLQ $2, DX
+	MOVQ (product_aCols+8)(AX), R8
+depth5:
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z8
+	VMOVUPS (BX), Z9
+	VDPBF16PS(9, 8, 4)
+	VMOVUPS 64(BX), Z10
+	VDPBF16PS(10, 8, 5)
+	VBROADCASTSS (CX)(R9*4), Z8
+	VDPBF16PS(9, 8, 6)
+	VDPBF16PS(10, 8, 7)
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z8
+	VMOVUPS (BX), Z9
+	VDPBF16PS(9, 8, 0)
+	VMOVUPS 64(BX), Z10
+	VDPBF16PS(10, 8, 1)
+	VBROADCASTSS (CX)(R9*4), Z8
+	VDPBF16PS(9, 8, 2)
+	VDPBF16PS(10, 8, 3)
+	ADDQ $4, DI
+	ADDQ DX, BX
+	DECQ R8
+	JNE depth5
+done4:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
+	MOVQ (product_bias+0)(AX), BX
+	TESTQ BX, BX
+	JEQ skip6
+	MOVQ (product_bias+0)(AX), BX
+	MOVQ column-56(SP), DX
+	LEAQ (BX)(DX*4), BX
+	VMOVUPS (BX), Z4
+	VADDPS Z4, Z0, Z0
+	VADDPS Z4, Z2, Z2
+	VMOVUPS 64(BX), Z4
+	VADDPS Z4, Z1, Z1
+	VADDPS Z4, Z3, Z3
+skip6:
+	MOVQ cItem-24(SP), BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ (product_cRows+0)(AX), DX
+	MOVQ strip-40(SP), DI
+	LEAQ (DX)(DI*4), DX
+	MOVQ (product_c+0)(AX), DI
+	MOVQ (product_addend+0)(AX), R8
+	VBROADCASTSS (product_floor+0)(AX), Z4
+	MOVLQSX (DX), R9
+	ADDQ BX, R9
+	TESTQ R8, R8
+	JEQ skip7
+	VMOVUPS (R8)(R9*4), Z5
+	VADDPS Z5, Z0, Z0
+	VMOVUPS 64(R8)(R9*4), Z5
+	VADDPS Z5, Z1, Z1
+skip7:
+	VMAXPS Z0, Z4, Z0
+	VMOVUPS Z0, (DI)(R9*4)
+	VMAXPS Z1, Z4, Z1
+	VMOVUPS Z1, 64(DI)(R9*4)
+	MOVLQSX 4(DX), R9
+	ADDQ BX, R9
+	TESTQ R8, R8
+	JEQ skip8
+	VMOVUPS (R8)(R9*4), Z0
+	VADDPS Z0, Z2, Z2
+	VMOVUPS 64(R8)(R9*4), Z0
+	VADDPS Z0, Z3, Z3
+skip8:
+	VMAXPS Z2, Z4, Z2
+	VMOVUPS Z2, (DI)(R9*4)
+	VMAXPS Z3, Z4, Z3
+	VMOVUPS Z3, 64(DI)(R9*4)
+	MOVQ $32, BX
+	MOVQ column-56(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, column-56(SP)
+	MOVQ (product_panelStride+0)(AX), BX
+	MOVQ panel-64(SP), DX
+	ADDQ DX, BX
+	MOVQ BX, panel-64(SP)
+	MOVQ panelsLeft-72(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, panelsLeft-72(SP)
+	TESTQ BX, BX
+	JEQ done9
+	JMP panelsLeft3
+done9:
+	MOVQ $2, BX
+	MOVQ strip-40(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, strip-40(SP)
+	MOVQ stripsLeft-48(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, stripsLeft-48(SP)
+	TESTQ BX, BX
+	JEQ done10
+	JMP stripsLeft2
 done10:
+	MOVQ (product_aStep+0)(AX), BX
+	MOVQ aItem-8(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, aItem-8(SP)
+	MOVQ (product_bStep+0)(AX), BX
+	MOVQ bItem-16(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, bItem-16(SP)
+	MOVQ (product_cStep+0)(AX), BX
+	MOVQ cItem-24(SP), CX
+	ADDQ CX, BX
+	MOVQ BX, cItem-24(SP)
+	MOVQ items-32(SP), BX
+	SUBQ $1, BX
+	MOVQ BX, items-32(SP)
+	TESTQ BX, BX
+	JEQ done11
+	JMP items1
+done11:
 	VZEROUPPER
 	RET
 
@@ -1364,6 +1503,12 @@ panelsLeft3:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -1371,26 +1516,50 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
 	MOVLQSX (DI), R9
-	VBROADCASTSS (SI)(R9*4), Z6
-	VMOVUPS (BX), Z7
-	VDPBF16PS(7, 6, 0)
-	VMOVUPS 64(BX), Z8
-	VDPBF16PS(8, 6, 1)
-	VMOVUPS 128(BX), Z9
-	VDPBF16PS(9, 6, 2)
-	VBROADCASTSS (CX)(R9*4), Z6
-	VDPBF16PS(7, 6, 3)
-	VDPBF16PS(8, 6, 4)
-	VDPBF16PS(9, 6, 5)
+	VBROADCASTSS (SI)(R9*4), Z12
+	VMOVUPS (BX), Z13
+	VDPBF16PS(13, 12, 6)
+	VMOVUPS 64(BX), Z14
+	VDPBF16PS(14, 12, 7)
+	VMOVUPS 128(BX), Z15
+	VDPBF16PS(15, 12, 8)
+	VBROADCASTSS (CX)(R9*4), Z12
+	VDPBF16PS(13, 12, 9)
+	VDPBF16PS(14, 12, 10)
+	VDPBF16PS(15, 12, 11)
+	ADDQ $4, DI
+	ADDQ DX, BX
+	SUBQ $1, R8
+	TESTQ R8, R8
+	JEQ done4
+	MOVLQSX (DI), R9
+	VBROADCASTSS (SI)(R9*4), Z12
+	VMOVUPS (BX), Z13
+	VDPBF16PS(13, 12, 0)
+	VMOVUPS 64(BX), Z14
+	VDPBF16PS(14, 12, 1)
+	VMOVUPS 128(BX), Z15
+	VDPBF16PS(15, 12, 2)
+	VBROADCASTSS (CX)(R9*4), Z12
+	VDPBF16PS(13, 12, 3)
+	VDPBF16PS(14, 12, 4)
+	VDPBF16PS(15, 12, 5)
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
+	VADDPS Z10, Z4, Z4
+	VADDPS Z11, Z5, Z5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -1403,7 +1572,7 @@ depth4:
 	VMOVUPS 128(BX), Z6
 	VADDPS Z6, Z2, Z2
 	VADDPS Z6, Z5, Z5
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -1416,14 +1585,14 @@ skip5:
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R8)(R9*4), Z7
 	VADDPS Z7, Z0, Z0
 	VMOVUPS 64(R8)(R9*4), Z7
 	VADDPS Z7, Z1, Z1
 	VMOVUPS 128(R8)(R9*4), Z7
 	VADDPS Z7, Z2, Z2
-skip6:
+skip7:
 	VMAXPS Z0, Z6, Z0
 	VMOVUPS Z0, (DI)(R9*4)
 	VMAXPS Z1, Z6, Z1
@@ -1433,14 +1602,14 @@ skip6:
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R8)(R9*4), Z0
 	VADDPS Z0, Z3, Z3
 	VMOVUPS 64(R8)(R9*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 128(R8)(R9*4), Z0
 	VADDPS Z0, Z5, Z5
-skip7:
+skip8:
 	VMAXPS Z3, Z6, Z3
 	VMOVUPS Z3, (DI)(R9*4)
 	VMAXPS Z4, Z6, Z4
@@ -1459,9 +1628,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -1470,9 +1639,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -1489,9 +1658,9 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
-done10:
+done11:
 	VZEROUPPER
 	RET
 
@@ -1544,7 +1713,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), DI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R8
-depth4:
+depth5:
 	MOVLQSX (DI), R9
 	VBROADCASTSS (SI)(R9*4), Z8
 	VMOVUPS (BX), Z9
@@ -1563,10 +1732,10 @@ depth4:
 	ADDQ $4, DI
 	ADDQ DX, BX
 	DECQ R8
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -1582,7 +1751,7 @@ depth4:
 	VMOVUPS 192(BX), Z8
 	VADDPS Z8, Z3, Z3
 	VADDPS Z8, Z7, Z7
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -1595,7 +1764,7 @@ skip5:
 	MOVLQSX (DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R8)(R9*4), Z9
 	VADDPS Z9, Z0, Z0
 	VMOVUPS 64(R8)(R9*4), Z9
@@ -1604,7 +1773,7 @@ skip5:
 	VADDPS Z9, Z2, Z2
 	VMOVUPS 192(R8)(R9*4), Z9
 	VADDPS Z9, Z3, Z3
-skip6:
+skip7:
 	VMAXPS Z0, Z8, Z0
 	VMOVUPS Z0, (DI)(R9*4)
 	VMAXPS Z1, Z8, Z1
@@ -1616,7 +1785,7 @@ skip6:
 	MOVLQSX 4(DX), R9
 	ADDQ BX, R9
 	TESTQ R8, R8
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R8)(R9*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R8)(R9*4), Z0
@@ -1625,7 +1794,7 @@ skip6:
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 192(R8)(R9*4), Z0
 	VADDPS Z0, Z7, Z7
-skip7:
+skip8:
 	VMAXPS Z4, Z8, Z4
 	VMOVUPS Z4, (DI)(R9*4)
 	VMAXPS Z5, Z8, Z5
@@ -1646,9 +1815,9 @@ skip7:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVQ $2, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -1657,9 +1826,9 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -1676,9 +1845,9 @@ done9:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP items1
-done10:
+done11:
 	VZEROUPPER
 	RET
 
@@ -1732,6 +1901,10 @@ panelsLeft3:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -1739,25 +1912,44 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R11*4), Z4
-	VMOVUPS.Z (BX), K1, Z5
-	VDPBF16PS(5, 4, 0)
-	VBROADCASTSS (DI)(R11*4), Z4
-	VDPBF16PS(5, 4, 1)
-	VBROADCASTSS (R8)(R11*4), Z4
-	VDPBF16PS(5, 4, 2)
-	VBROADCASTSS (CX)(R11*4), Z4
-	VDPBF16PS(5, 4, 3)
+	VBROADCASTSS (SI)(R11*4), Z8
+	VMOVUPS.Z (BX), K1, Z9
+	VDPBF16PS(9, 8, 4)
+	VBROADCASTSS (DI)(R11*4), Z8
+	VDPBF16PS(9, 8, 5)
+	VBROADCASTSS (R8)(R11*4), Z8
+	VDPBF16PS(9, 8, 6)
+	VBROADCASTSS (CX)(R11*4), Z8
+	VDPBF16PS(9, 8, 7)
+	ADDQ $4, R9
+	ADDQ DX, BX
+	SUBQ $1, R10
+	TESTQ R10, R10
+	JEQ done4
+	MOVLQSX (R9), R11
+	VBROADCASTSS (SI)(R11*4), Z8
+	VMOVUPS.Z (BX), K1, Z9
+	VDPBF16PS(9, 8, 0)
+	VBROADCASTSS (DI)(R11*4), Z8
+	VDPBF16PS(9, 8, 1)
+	VBROADCASTSS (R8)(R11*4), Z8
+	VDPBF16PS(9, 8, 2)
+	VBROADCASTSS (CX)(R11*4), Z8
+	VDPBF16PS(9, 8, 3)
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -1766,7 +1958,7 @@ depth4:
 	VADDPS Z4, Z1, Z1
 	VADDPS Z4, Z2, Z2
 	VADDPS Z4, Z3, Z3
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -1779,37 +1971,37 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS.Z (R10)(R11*4), K1, Z5
 	VADDPS Z5, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z4, Z0
 	VMOVUPS Z0, K1, (R9)(R11*4)
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS.Z (R10)(R11*4), K1, Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z4, Z1
 	VMOVUPS Z1, K1, (R9)(R11*4)
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS.Z (R10)(R11*4), K1, Z0
 	VADDPS Z0, Z2, Z2
-skip8:
+skip9:
 	VMAXPS Z2, Z4, Z2
 	VMOVUPS Z2, K1, (R9)(R11*4)
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS.Z (R10)(R11*4), K1, Z0
 	VADDPS Z0, Z3, Z3
-skip9:
+skip10:
 	VMAXPS Z3, Z4, Z3
 	VMOVUPS Z3, K1, (R9)(R11*4)
 	MOVQ $16, BX
@@ -1824,9 +2016,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -1835,9 +2027,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -1854,9 +2046,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -1902,6 +2094,10 @@ panelsLeft3:
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -1909,25 +2105,44 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R11*4), Z4
-	VMOVUPS (BX), Z5
-	VDPBF16PS(5, 4, 0)
-	VBROADCASTSS (DI)(R11*4), Z4
-	VDPBF16PS(5, 4, 1)
-	VBROADCASTSS (R8)(R11*4), Z4
-	VDPBF16PS(5, 4, 2)
-	VBROADCASTSS (CX)(R11*4), Z4
-	VDPBF16PS(5, 4, 3)
+	VBROADCASTSS (SI)(R11*4), Z8
+	VMOVUPS (BX), Z9
+	VDPBF16PS(9, 8, 4)
+	VBROADCASTSS (DI)(R11*4), Z8
+	VDPBF16PS(9, 8, 5)
+	VBROADCASTSS (R8)(R11*4), Z8
+	VDPBF16PS(9, 8, 6)
+	VBROADCASTSS (CX)(R11*4), Z8
+	VDPBF16PS(9, 8, 7)
+	ADDQ $4, R9
+	ADDQ DX, BX
+	SUBQ $1, R10
+	TESTQ R10, R10
+	JEQ done4
+	MOVLQSX (R9), R11
+	VBROADCASTSS (SI)(R11*4), Z8
+	VMOVUPS (BX), Z9
+	VDPBF16PS(9, 8, 0)
+	VBROADCASTSS (DI)(R11*4), Z8
+	VDPBF16PS(9, 8, 1)
+	VBROADCASTSS (R8)(R11*4), Z8
+	VDPBF16PS(9, 8, 2)
+	VBROADCASTSS (CX)(R11*4), Z8
+	VDPBF16PS(9, 8, 3)
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z4, Z0, Z0
+	VADDPS Z5, Z1, Z1
+	VADDPS Z6, Z2, Z2
+	VADDPS Z7, Z3, Z3
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -1936,7 +2151,7 @@ depth4:
 	VADDPS Z4, Z1, Z1
 	VADDPS Z4, Z2, Z2
 	VADDPS Z4, Z3, Z3
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -1949,37 +2164,37 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Z5
 	VADDPS Z5, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z4, Z0
 	VMOVUPS Z0, (R9)(R11*4)
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z4, Z1
 	VMOVUPS Z1, (R9)(R11*4)
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z2, Z2
-skip8:
+skip9:
 	VMAXPS Z2, Z4, Z2
 	VMOVUPS Z2, (R9)(R11*4)
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z3, Z3
-skip9:
+skip10:
 	VMAXPS Z3, Z4, Z3
 	VMOVUPS Z3, (R9)(R11*4)
 	MOVQ $16, BX
@@ -1994,9 +2209,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -2005,9 +2220,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -2024,9 +2239,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -2083,7 +2298,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -2104,10 +2319,10 @@ depth4:
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -2121,7 +2336,7 @@ depth4:
 	VADDPS Z8, Z3, Z3
 	VADDPS Z8, Z5, Z5
 	VADDPS Z8, Z7, Z7
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -2134,12 +2349,12 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Z9
 	VADDPS Z9, Z0, Z0
 	VMOVUPS 64(R10)(R11*4), Z9
 	VADDPS Z9, Z1, Z1
-skip6:
+skip7:
 	VMAXPS Z0, Z8, Z0
 	VMOVUPS Z0, (R9)(R11*4)
 	VMAXPS Z1, Z8, Z1
@@ -2147,12 +2362,12 @@ skip6:
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z2, Z2
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z3, Z3
-skip7:
+skip8:
 	VMAXPS Z2, Z8, Z2
 	VMOVUPS Z2, (R9)(R11*4)
 	VMAXPS Z3, Z8, Z3
@@ -2160,12 +2375,12 @@ skip7:
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z5, Z5
-skip8:
+skip9:
 	VMAXPS Z4, Z8, Z4
 	VMOVUPS Z4, (R9)(R11*4)
 	VMAXPS Z5, Z8, Z5
@@ -2173,12 +2388,12 @@ skip8:
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z7, Z7
-skip9:
+skip10:
 	VMAXPS Z6, Z8, Z6
 	VMOVUPS Z6, (R9)(R11*4)
 	VMAXPS Z7, Z8, Z7
@@ -2195,9 +2410,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -2206,9 +2421,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -2225,9 +2440,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -2288,7 +2503,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -2315,10 +2530,10 @@ depth4:
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -2337,7 +2552,7 @@ depth4:
 	VADDPS Z12, Z5, Z5
 	VADDPS Z12, Z8, Z8
 	VADDPS Z12, Z11, Z11
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -2350,14 +2565,14 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Z13
 	VADDPS Z13, Z0, Z0
 	VMOVUPS 64(R10)(R11*4), Z13
 	VADDPS Z13, Z1, Z1
 	VMOVUPS 128(R10)(R11*4), Z13
 	VADDPS Z13, Z2, Z2
-skip6:
+skip7:
 	VMAXPS Z0, Z12, Z0
 	VMOVUPS Z0, (R9)(R11*4)
 	VMAXPS Z1, Z12, Z1
@@ -2367,14 +2582,14 @@ skip6:
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z3, Z3
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 128(R10)(R11*4), Z0
 	VADDPS Z0, Z5, Z5
-skip7:
+skip8:
 	VMAXPS Z3, Z12, Z3
 	VMOVUPS Z3, (R9)(R11*4)
 	VMAXPS Z4, Z12, Z4
@@ -2384,14 +2599,14 @@ skip7:
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z7, Z7
 	VMOVUPS 128(R10)(R11*4), Z0
 	VADDPS Z0, Z8, Z8
-skip8:
+skip9:
 	VMAXPS Z6, Z12, Z6
 	VMOVUPS Z6, (R9)(R11*4)
 	VMAXPS Z7, Z12, Z7
@@ -2401,14 +2616,14 @@ skip8:
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z9, Z9
 	VMOVUPS 64(R10)(R11*4), Z0
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 128(R10)(R11*4), Z0
 	VADDPS Z0, Z11, Z11
-skip9:
+skip10:
 	VMAXPS Z9, Z12, Z9
 	VMOVUPS Z9, (R9)(R11*4)
 	VMAXPS Z10, Z12, Z10
@@ -2427,9 +2642,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -2438,9 +2653,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -2457,9 +2672,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -2524,7 +2739,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R9
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R10
-depth4:
+depth5:
 	MOVLQSX (R9), R11
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -2557,10 +2772,10 @@ depth4:
 	ADDQ $4, R9
 	ADDQ DX, BX
 	DECQ R10
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -2584,7 +2799,7 @@ depth4:
 	VADDPS Z16, Z7, Z7
 	VADDPS Z16, Z11, Z11
 	VADDPS Z16, Z15, Z15
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -2597,7 +2812,7 @@ skip5:
 	MOVLQSX (DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R10)(R11*4), Z17
 	VADDPS Z17, Z0, Z0
 	VMOVUPS 64(R10)(R11*4), Z17
@@ -2606,7 +2821,7 @@ skip5:
 	VADDPS Z17, Z2, Z2
 	VMOVUPS 192(R10)(R11*4), Z17
 	VADDPS Z17, Z3, Z3
-skip6:
+skip7:
 	VMAXPS Z0, Z16, Z0
 	VMOVUPS Z0, (R9)(R11*4)
 	VMAXPS Z1, Z16, Z1
@@ -2618,7 +2833,7 @@ skip6:
 	MOVLQSX 4(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R10)(R11*4), Z0
@@ -2627,7 +2842,7 @@ skip6:
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 192(R10)(R11*4), Z0
 	VADDPS Z0, Z7, Z7
-skip7:
+skip8:
 	VMAXPS Z4, Z16, Z4
 	VMOVUPS Z4, (R9)(R11*4)
 	VMAXPS Z5, Z16, Z5
@@ -2639,7 +2854,7 @@ skip7:
 	MOVLQSX 8(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z8, Z8
 	VMOVUPS 64(R10)(R11*4), Z0
@@ -2648,7 +2863,7 @@ skip7:
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 192(R10)(R11*4), Z0
 	VADDPS Z0, Z11, Z11
-skip8:
+skip9:
 	VMAXPS Z8, Z16, Z8
 	VMOVUPS Z8, (R9)(R11*4)
 	VMAXPS Z9, Z16, Z9
@@ -2660,7 +2875,7 @@ skip8:
 	MOVLQSX 12(DX), R11
 	ADDQ BX, R11
 	TESTQ R10, R10
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R10)(R11*4), Z0
 	VADDPS Z0, Z12, Z12
 	VMOVUPS 64(R10)(R11*4), Z0
@@ -2669,7 +2884,7 @@ skip8:
 	VADDPS Z0, Z14, Z14
 	VMOVUPS 192(R10)(R11*4), Z0
 	VADDPS Z0, Z15, Z15
-skip9:
+skip10:
 	VMAXPS Z12, Z16, Z12
 	VMOVUPS Z12, (R9)(R11*4)
 	VMAXPS Z13, Z16, Z13
@@ -2690,9 +2905,9 @@ skip9:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done10
+	JEQ done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVQ $4, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -2701,9 +2916,9 @@ done10:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done11
+	JEQ done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -2720,9 +2935,9 @@ done11:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP items1
-done12:
+done13:
 	VZEROUPPER
 	RET
 
@@ -2782,6 +2997,12 @@ panelsLeft3:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -2789,29 +3010,54 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R13*4), Z6
-	VMOVUPS.Z (BX), K1, Z7
-	VDPBF16PS(7, 6, 0)
-	VBROADCASTSS (DI)(R13*4), Z6
-	VDPBF16PS(7, 6, 1)
-	VBROADCASTSS (R8)(R13*4), Z6
-	VDPBF16PS(7, 6, 2)
-	VBROADCASTSS (R9)(R13*4), Z6
-	VDPBF16PS(7, 6, 3)
-	VBROADCASTSS (R10)(R13*4), Z6
-	VDPBF16PS(7, 6, 4)
-	VBROADCASTSS (CX)(R13*4), Z6
-	VDPBF16PS(7, 6, 5)
+	VBROADCASTSS (SI)(R13*4), Z12
+	VMOVUPS.Z (BX), K1, Z13
+	VDPBF16PS(13, 12, 6)
+	VBROADCASTSS (DI)(R13*4), Z12
+	VDPBF16PS(13, 12, 7)
+	VBROADCASTSS (R8)(R13*4), Z12
+	VDPBF16PS(13, 12, 8)
+	VBROADCASTSS (R9)(R13*4), Z12
+	VDPBF16PS(13, 12, 9)
+	VBROADCASTSS (R10)(R13*4), Z12
+	VDPBF16PS(13, 12, 10)
+	VBROADCASTSS (CX)(R13*4), Z12
+	VDPBF16PS(13, 12, 11)
+	ADDQ $4, R11
+	ADDQ DX, BX
+	SUBQ $1, R12
+	TESTQ R12, R12
+	JEQ done4
+	MOVLQSX (R11), R13
+	VBROADCASTSS (SI)(R13*4), Z12
+	VMOVUPS.Z (BX), K1, Z13
+	VDPBF16PS(13, 12, 0)
+	VBROADCASTSS (DI)(R13*4), Z12
+	VDPBF16PS(13, 12, 1)
+	VBROADCASTSS (R8)(R13*4), Z12
+	VDPBF16PS(13, 12, 2)
+	VBROADCASTSS (R9)(R13*4), Z12
+	VDPBF16PS(13, 12, 3)
+	VBROADCASTSS (R10)(R13*4), Z12
+	VDPBF16PS(13, 12, 4)
+	VBROADCASTSS (CX)(R13*4), Z12
+	VDPBF16PS(13, 12, 5)
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
+	VADDPS Z10, Z4, Z4
+	VADDPS Z11, Z5, Z5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -2822,7 +3068,7 @@ depth4:
 	VADDPS Z6, Z3, Z3
 	VADDPS Z6, Z4, Z4
 	VADDPS Z6, Z5, Z5
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -2835,55 +3081,55 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS.Z (R12)(R13*4), K1, Z7
 	VADDPS Z7, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z6, Z0
 	VMOVUPS Z0, K1, (R11)(R13*4)
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z6, Z1
 	VMOVUPS Z1, K1, (R11)(R13*4)
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z2, Z2
-skip8:
+skip9:
 	VMAXPS Z2, Z6, Z2
 	VMOVUPS Z2, K1, (R11)(R13*4)
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z3, Z3
-skip9:
+skip10:
 	VMAXPS Z3, Z6, Z3
 	VMOVUPS Z3, K1, (R11)(R13*4)
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z4, Z4
-skip10:
+skip11:
 	VMAXPS Z4, Z6, Z4
 	VMOVUPS Z4, K1, (R11)(R13*4)
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS.Z (R12)(R13*4), K1, Z0
 	VADDPS Z0, Z5, Z5
-skip11:
+skip12:
 	VMAXPS Z5, Z6, Z5
 	VMOVUPS Z5, K1, (R11)(R13*4)
 	MOVQ $16, BX
@@ -2898,9 +3144,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -2909,9 +3155,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -2928,9 +3174,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -2982,6 +3228,12 @@ panelsLeft3:
 	VXORPS Z3, Z3, Z3
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
 	MOVQ (product_b+0)(AX), BX
 	MOVQ panel-64(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -2989,29 +3241,54 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
-	PREFETCHT0 (BX)(DX*8)
-	VBROADCASTSS (SI)(R13*4), Z6
-	VMOVUPS (BX), Z7
-	VDPBF16PS(7, 6, 0)
-	VBROADCASTSS (DI)(R13*4), Z6
-	VDPBF16PS(7, 6, 1)
-	VBROADCASTSS (R8)(R13*4), Z6
-	VDPBF16PS(7, 6, 2)
-	VBROADCASTSS (R9)(R13*4), Z6
-	VDPBF16PS(7, 6, 3)
-	VBROADCASTSS (R10)(R13*4), Z6
-	VDPBF16PS(7, 6, 4)
-	VBROADCASTSS (CX)(R13*4), Z6
-	VDPBF16PS(7, 6, 5)
+	VBROADCASTSS (SI)(R13*4), Z12
+	VMOVUPS (BX), Z13
+	VDPBF16PS(13, 12, 6)
+	VBROADCASTSS (DI)(R13*4), Z12
+	VDPBF16PS(13, 12, 7)
+	VBROADCASTSS (R8)(R13*4), Z12
+	VDPBF16PS(13, 12, 8)
+	VBROADCASTSS (R9)(R13*4), Z12
+	VDPBF16PS(13, 12, 9)
+	VBROADCASTSS (R10)(R13*4), Z12
+	VDPBF16PS(13, 12, 10)
+	VBROADCASTSS (CX)(R13*4), Z12
+	VDPBF16PS(13, 12, 11)
+	ADDQ $4, R11
+	ADDQ DX, BX
+	SUBQ $1, R12
+	TESTQ R12, R12
+	JEQ done4
+	MOVLQSX (R11), R13
+	VBROADCASTSS (SI)(R13*4), Z12
+	VMOVUPS (BX), Z13
+	VDPBF16PS(13, 12, 0)
+	VBROADCASTSS (DI)(R13*4), Z12
+	VDPBF16PS(13, 12, 1)
+	VBROADCASTSS (R8)(R13*4), Z12
+	VDPBF16PS(13, 12, 2)
+	VBROADCASTSS (R9)(R13*4), Z12
+	VDPBF16PS(13, 12, 3)
+	VBROADCASTSS (R10)(R13*4), Z12
+	VDPBF16PS(13, 12, 4)
+	VBROADCASTSS (CX)(R13*4), Z12
+	VDPBF16PS(13, 12, 5)
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
+done4:
+	VADDPS Z6, Z0, Z0
+	VADDPS Z7, Z1, Z1
+	VADDPS Z8, Z2, Z2
+	VADDPS Z9, Z3, Z3
+	VADDPS Z10, Z4, Z4
+	VADDPS Z11, Z5, Z5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -3022,7 +3299,7 @@ depth4:
 	VADDPS Z6, Z3, Z3
 	VADDPS Z6, Z4, Z4
 	VADDPS Z6, Z5, Z5
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -3035,55 +3312,55 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Z7
 	VADDPS Z7, Z0, Z0
-skip6:
+skip7:
 	VMAXPS Z0, Z6, Z0
 	VMOVUPS Z0, (R11)(R13*4)
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z1, Z1
-skip7:
+skip8:
 	VMAXPS Z1, Z6, Z1
 	VMOVUPS Z1, (R11)(R13*4)
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z2, Z2
-skip8:
+skip9:
 	VMAXPS Z2, Z6, Z2
 	VMOVUPS Z2, (R11)(R13*4)
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z3, Z3
-skip9:
+skip10:
 	VMAXPS Z3, Z6, Z3
 	VMOVUPS Z3, (R11)(R13*4)
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z4, Z4
-skip10:
+skip11:
 	VMAXPS Z4, Z6, Z4
 	VMOVUPS Z4, (R11)(R13*4)
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z5, Z5
-skip11:
+skip12:
 	VMAXPS Z5, Z6, Z5
 	VMOVUPS Z5, (R11)(R13*4)
 	MOVQ $16, BX
@@ -3098,9 +3375,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -3109,9 +3386,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -3128,9 +3405,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -3195,7 +3472,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -3222,10 +3499,10 @@ depth4:
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -3243,7 +3520,7 @@ depth4:
 	VADDPS Z12, Z7, Z7
 	VADDPS Z12, Z9, Z9
 	VADDPS Z12, Z11, Z11
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -3256,12 +3533,12 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Z13
 	VADDPS Z13, Z0, Z0
 	VMOVUPS 64(R12)(R13*4), Z13
 	VADDPS Z13, Z1, Z1
-skip6:
+skip7:
 	VMAXPS Z0, Z12, Z0
 	VMOVUPS Z0, (R11)(R13*4)
 	VMAXPS Z1, Z12, Z1
@@ -3269,12 +3546,12 @@ skip6:
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z2, Z2
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z3, Z3
-skip7:
+skip8:
 	VMAXPS Z2, Z12, Z2
 	VMOVUPS Z2, (R11)(R13*4)
 	VMAXPS Z3, Z12, Z3
@@ -3282,12 +3559,12 @@ skip7:
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z5, Z5
-skip8:
+skip9:
 	VMAXPS Z4, Z12, Z4
 	VMOVUPS Z4, (R11)(R13*4)
 	VMAXPS Z5, Z12, Z5
@@ -3295,12 +3572,12 @@ skip8:
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z7, Z7
-skip9:
+skip10:
 	VMAXPS Z6, Z12, Z6
 	VMOVUPS Z6, (R11)(R13*4)
 	VMAXPS Z7, Z12, Z7
@@ -3308,12 +3585,12 @@ skip9:
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z8, Z8
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z9, Z9
-skip10:
+skip11:
 	VMAXPS Z8, Z12, Z8
 	VMOVUPS Z8, (R11)(R13*4)
 	VMAXPS Z9, Z12, Z9
@@ -3321,12 +3598,12 @@ skip10:
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z11, Z11
-skip11:
+skip12:
 	VMAXPS Z10, Z12, Z10
 	VMOVUPS Z10, (R11)(R13*4)
 	VMAXPS Z11, Z12, Z11
@@ -3343,9 +3620,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -3354,9 +3631,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -3373,9 +3650,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -3446,7 +3723,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -3481,10 +3758,10 @@ depth4:
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -3509,7 +3786,7 @@ depth4:
 	VADDPS Z18, Z11, Z11
 	VADDPS Z18, Z14, Z14
 	VADDPS Z18, Z17, Z17
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -3522,14 +3799,14 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Z19
 	VADDPS Z19, Z0, Z0
 	VMOVUPS 64(R12)(R13*4), Z19
 	VADDPS Z19, Z1, Z1
 	VMOVUPS 128(R12)(R13*4), Z19
 	VADDPS Z19, Z2, Z2
-skip6:
+skip7:
 	VMAXPS Z0, Z18, Z0
 	VMOVUPS Z0, (R11)(R13*4)
 	VMAXPS Z1, Z18, Z1
@@ -3539,14 +3816,14 @@ skip6:
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z3, Z3
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z5, Z5
-skip7:
+skip8:
 	VMAXPS Z3, Z18, Z3
 	VMOVUPS Z3, (R11)(R13*4)
 	VMAXPS Z4, Z18, Z4
@@ -3556,14 +3833,14 @@ skip7:
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z7, Z7
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z8, Z8
-skip8:
+skip9:
 	VMAXPS Z6, Z18, Z6
 	VMOVUPS Z6, (R11)(R13*4)
 	VMAXPS Z7, Z18, Z7
@@ -3573,14 +3850,14 @@ skip8:
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z9, Z9
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z11, Z11
-skip9:
+skip10:
 	VMAXPS Z9, Z18, Z9
 	VMOVUPS Z9, (R11)(R13*4)
 	VMAXPS Z10, Z18, Z10
@@ -3590,14 +3867,14 @@ skip9:
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z12, Z12
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z13, Z13
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z14, Z14
-skip10:
+skip11:
 	VMAXPS Z12, Z18, Z12
 	VMOVUPS Z12, (R11)(R13*4)
 	VMAXPS Z13, Z18, Z13
@@ -3607,14 +3884,14 @@ skip10:
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z15, Z15
 	VMOVUPS 64(R12)(R13*4), Z0
 	VADDPS Z0, Z16, Z16
 	VMOVUPS 128(R12)(R13*4), Z0
 	VADDPS Z0, Z17, Z17
-skip11:
+skip12:
 	VMAXPS Z15, Z18, Z15
 	VMOVUPS Z15, (R11)(R13*4)
 	VMAXPS Z16, Z18, Z16
@@ -3633,9 +3910,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -3644,9 +3921,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -3663,9 +3940,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -3742,7 +4019,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), R11
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), R12
-depth4:
+depth5:
 	MOVLQSX (R11), R13
 	PREFETCHT0 (BX)(DX*8)
 	PREFETCHT0 64(BX)(DX*8)
@@ -3785,10 +4062,10 @@ depth4:
 	ADDQ $4, R11
 	ADDQ DX, BX
 	DECQ R12
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -3820,7 +4097,7 @@ depth4:
 	VADDPS Z24, Z15, Z15
 	VADDPS Z24, Z19, Z19
 	VADDPS Z24, Z23, Z23
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -3833,7 +4110,7 @@ skip5:
 	MOVLQSX (DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (R12)(R13*4), Z25
 	VADDPS Z25, Z0, Z0
 	VMOVUPS 64(R12)(R13*4), Z25
@@ -3842,7 +4119,7 @@ skip5:
 	VADDPS Z25, Z2, Z2
 	VMOVUPS 192(R12)(R13*4), Z25
 	VADDPS Z25, Z3, Z3
-skip6:
+skip7:
 	VMAXPS Z0, Z24, Z0
 	VMOVUPS Z0, (R11)(R13*4)
 	VMAXPS Z1, Z24, Z1
@@ -3854,7 +4131,7 @@ skip6:
 	MOVLQSX 4(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip7
+	JEQ skip8
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z4, Z4
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -3863,7 +4140,7 @@ skip6:
 	VADDPS Z0, Z6, Z6
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z7, Z7
-skip7:
+skip8:
 	VMAXPS Z4, Z24, Z4
 	VMOVUPS Z4, (R11)(R13*4)
 	VMAXPS Z5, Z24, Z5
@@ -3875,7 +4152,7 @@ skip7:
 	MOVLQSX 8(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip8
+	JEQ skip9
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z8, Z8
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -3884,7 +4161,7 @@ skip7:
 	VADDPS Z0, Z10, Z10
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z11, Z11
-skip8:
+skip9:
 	VMAXPS Z8, Z24, Z8
 	VMOVUPS Z8, (R11)(R13*4)
 	VMAXPS Z9, Z24, Z9
@@ -3896,7 +4173,7 @@ skip8:
 	MOVLQSX 12(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip9
+	JEQ skip10
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z12, Z12
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -3905,7 +4182,7 @@ skip8:
 	VADDPS Z0, Z14, Z14
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z15, Z15
-skip9:
+skip10:
 	VMAXPS Z12, Z24, Z12
 	VMOVUPS Z12, (R11)(R13*4)
 	VMAXPS Z13, Z24, Z13
@@ -3917,7 +4194,7 @@ skip9:
 	MOVLQSX 16(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip10
+	JEQ skip11
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z16, Z16
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -3926,7 +4203,7 @@ skip9:
 	VADDPS Z0, Z18, Z18
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z19, Z19
-skip10:
+skip11:
 	VMAXPS Z16, Z24, Z16
 	VMOVUPS Z16, (R11)(R13*4)
 	VMAXPS Z17, Z24, Z17
@@ -3938,7 +4215,7 @@ skip10:
 	MOVLQSX 20(DX), R13
 	ADDQ BX, R13
 	TESTQ R12, R12
-	JEQ skip11
+	JEQ skip12
 	VMOVUPS (R12)(R13*4), Z0
 	VADDPS Z0, Z20, Z20
 	VMOVUPS 64(R12)(R13*4), Z0
@@ -3947,7 +4224,7 @@ skip10:
 	VADDPS Z0, Z22, Z22
 	VMOVUPS 192(R12)(R13*4), Z0
 	VADDPS Z0, Z23, Z23
-skip11:
+skip12:
 	VMAXPS Z20, Z24, Z20
 	VMOVUPS Z20, (R11)(R13*4)
 	VMAXPS Z21, Z24, Z21
@@ -3968,9 +4245,9 @@ skip11:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done12
+	JEQ done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVQ $6, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -3979,9 +4256,9 @@ done12:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done13
+	JEQ done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -3998,9 +4275,9 @@ done13:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done14
+	JEQ done15
 	JMP items1
-done14:
+done15:
 	VZEROUPPER
 	RET
 
@@ -4051,7 +4328,7 @@ panelsLeft3:
 	MOVQ (product_aCols+0)(AX), SI
 	SHLQ $2, DX
 	MOVQ (product_aCols+8)(AX), DI
-depth4:
+depth5:
 	MOVLQSX (SI), R8
 	VBROADCASTSS (CX)(R8*4), Z8
 	VMOVUPS (BX), Z9
@@ -4073,10 +4350,10 @@ depth4:
 	ADDQ $4, SI
 	ADDQ DX, BX
 	DECQ DI
-	JNE depth4
+	JNE depth5
 	MOVQ (product_bias+0)(AX), BX
 	TESTQ BX, BX
-	JEQ skip5
+	JEQ skip6
 	MOVQ (product_bias+0)(AX), BX
 	MOVQ column-56(SP), DX
 	LEAQ (BX)(DX*4), BX
@@ -4096,7 +4373,7 @@ depth4:
 	VADDPS Z8, Z6, Z6
 	VMOVUPS 448(BX), Z8
 	VADDPS Z8, Z7, Z7
-skip5:
+skip6:
 	MOVQ cItem-24(SP), BX
 	MOVQ column-56(SP), DX
 	ADDQ DX, BX
@@ -4109,7 +4386,7 @@ skip5:
 	MOVLQSX (DX), R8
 	ADDQ BX, R8
 	TESTQ DI, DI
-	JEQ skip6
+	JEQ skip7
 	VMOVUPS (DI)(R8*4), Z9
 	VADDPS Z9, Z0, Z0
 	VMOVUPS 64(DI)(R8*4), Z9
@@ -4126,7 +4403,7 @@ skip5:
 	VADDPS Z9, Z6, Z6
 	VMOVUPS 448(DI)(R8*4), Z9
 	VADDPS Z9, Z7, Z7
-skip6:
+skip7:
 	VMAXPS Z0, Z8, Z0
 	VMOVUPS Z0, (SI)(R8*4)
 	VMAXPS Z1, Z8, Z1
@@ -4159,9 +4436,9 @@ skip6:
 	SUBQ $1, BX
 	MOVQ BX, panelsLeft-72(SP)
 	TESTQ BX, BX
-	JEQ done7
+	JEQ done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVQ $1, BX
 	MOVQ strip-40(SP), CX
 	ADDQ CX, BX
@@ -4170,9 +4447,9 @@ done7:
 	SUBQ $1, BX
 	MOVQ BX, stripsLeft-48(SP)
 	TESTQ BX, BX
-	JEQ done8
+	JEQ done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVQ (product_aStep+0)(AX), BX
 	MOVQ aItem-8(SP), CX
 	ADDQ CX, BX
@@ -4189,8 +4466,8 @@ done8:
 	SUBQ $1, BX
 	MOVQ BX, items-32(SP)
 	TESTQ BX, BX
-	JEQ done9
+	JEQ done10
 	JMP items1
-done9:
+done10:
 	VZEROUPPER
 	RET

@@ -4560,6 +4560,7 @@ stripsLeft2:
 	MOVD R1, panelsLeft-72(SP)
 panelsLeft3:
 	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 	MOVD (product_b+0)(R0), R1
 	MOVD panel-64(SP), R3
 	ADD R3<<2, R1, R1
@@ -4567,24 +4568,41 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R4
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R5
-depth4:
+depth5:
 	MOVW (R4), R6
 	ADD R6<<2, R2, R25
-	VLD1R (R25), [V1.S4]
+	VLD1R (R25), [V2.S4]
 	ADD $0, R1, R25
-	FMOVS (R25), F2
+	FMOVS (R25), F3
 	TBZ $1, R24, 5(PC)
-	FMOVD (R25), F2
+	FMOVD (R25), F3
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
-	VLD1 (R25), V2.S[2]
-	VFMLA V2.S4, V1.S4, V0.S4
+	VLD1 (R25), V3.S[2]
+	VFMLA V3.S4, V2.S4, V1.S4
+	ADD $4, R4
+	ADD R3, R1
+	SUB $1, R5
+	CBZ R5, done4
+	MOVW (R4), R6
+	ADD R6<<2, R2, R25
+	VLD1R (R25), [V2.S4]
+	ADD $0, R1, R25
+	FMOVS (R25), F3
+	TBZ $1, R24, 5(PC)
+	FMOVD (R25), F3
+	TBZ $0, R24, 3(PC)
+	ADD $8, R25
+	VLD1 (R25), V3.S[2]
+	VFMLA V3.S4, V2.S4, V0.S4
 	ADD $4, R4
 	ADD R3, R1
 	SUBS $1, R5
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(1, 0, 0)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -4596,7 +4614,7 @@ depth4:
 	ADD $8, R25
 	VLD1 (R25), V1.S[2]
 	FADD4(1, 0, 0)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -4609,7 +4627,7 @@ skip5:
 	VLD1R (R25), [V1.S4]
 	MOVW (R3), R6
 	ADD R1, R6
-	CBZ R5, skip6
+	CBZ R5, skip7
 	ADD R6<<2, R5, R25
 	FMOVS (R25), F2
 	TBZ $1, R24, 5(PC)
@@ -4618,7 +4636,7 @@ skip5:
 	ADD $8, R25
 	VLD1 (R25), V2.S[2]
 	FADD4(2, 0, 0)
-skip6:
+skip7:
 	FMAX4(0, 1, 0)
 	ADD R6<<2, R4, R25
 	FMOVS F0, (R25)
@@ -4638,9 +4656,9 @@ skip6:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done7
+	CBZ R1, done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVD $1, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -4648,9 +4666,9 @@ done7:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done8
+	CBZ R1, done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -4666,9 +4684,9 @@ done8:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done9
+	CBZ R1, done10
 	JMP items1
-done9:
+done10:
 	RET
 
 // func tile1x1NEON(p *product, row, strips, col, panels, b int)
@@ -4704,6 +4722,7 @@ stripsLeft2:
 	MOVD R1, panelsLeft-72(SP)
 panelsLeft3:
 	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
 	MOVD (product_b+0)(R0), R1
 	MOVD panel-64(SP), R3
 	ADD R3<<2, R1, R1
@@ -4711,24 +4730,35 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R4
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R5
-depth4:
+depth5:
 	MOVW (R4), R6
 	ADD R6<<2, R2, R25
-	VLD1R (R25), [V1.S4]
-	FMOVQ (R1), F2
-	VFMLA V2.S4, V1.S4, V0.S4
+	VLD1R (R25), [V2.S4]
+	FMOVQ (R1), F3
+	VFMLA V3.S4, V2.S4, V1.S4
+	ADD $4, R4
+	ADD R3, R1
+	SUB $1, R5
+	CBZ R5, done4
+	MOVW (R4), R6
+	ADD R6<<2, R2, R25
+	VLD1R (R25), [V2.S4]
+	FMOVQ (R1), F3
+	VFMLA V3.S4, V2.S4, V0.S4
 	ADD $4, R4
 	ADD R3, R1
 	SUBS $1, R5
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(1, 0, 0)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
 	FMOVQ (R1), F1
 	FADD4(1, 0, 0)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -4741,11 +4771,11 @@ skip5:
 	VLD1R (R25), [V1.S4]
 	MOVW (R3), R6
 	ADD R1, R6
-	CBZ R5, skip6
+	CBZ R5, skip7
 	ADD R6<<2, R5, R25
 	FMOVQ (R25), F2
 	FADD4(2, 0, 0)
-skip6:
+skip7:
 	FMAX4(0, 1, 0)
 	ADD R6<<2, R4, R25
 	FMOVQ F0, (R25)
@@ -4760,9 +4790,9 @@ skip6:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done7
+	CBZ R1, done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVD $1, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -4770,9 +4800,9 @@ done7:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done8
+	CBZ R1, done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -4788,290 +4818,13 @@ done8:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done9
+	CBZ R1, done10
 	JMP items1
-done9:
+done10:
 	RET
 
 // func tile1x2NEON(p *product, row, strips, col, panels, b int)
 TEXT ·tile1x2NEON(SB), NOSPLIT, $72-48
-	MOVD p+0(FP), R0
-	MOVD $0, R1
-	MOVD R1, aItem-8(SP)
-	MOVD b+40(FP), R1
-	MOVD R1, bItem-16(SP)
-	MOVD $0, R1
-	MOVD R1, cItem-24(SP)
-	MOVD (product_batch+0)(R0), R1
-	MOVD R1, items-32(SP)
-items1:
-	MOVD row+8(FP), R1
-	MOVD R1, strip-40(SP)
-	MOVD strips+16(FP), R1
-	MOVD R1, stripsLeft-48(SP)
-stripsLeft2:
-	MOVD (product_a+0)(R0), R1
-	MOVD aItem-8(SP), R2
-	ADD R2<<2, R1, R1
-	MOVD (product_aRows+0)(R0), R2
-	MOVD strip-40(SP), R3
-	ADD R3<<2, R2, R2
-	MOVW (R2), R3
-	ADD R3<<2, R1, R2
-	MOVD col+24(FP), R1
-	MOVD R1, column-56(SP)
-	MOVD bItem-16(SP), R1
-	MOVD R1, panel-64(SP)
-	MOVD panels+32(FP), R1
-	MOVD R1, panelsLeft-72(SP)
-panelsLeft3:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVD (product_b+0)(R0), R1
-	MOVD panel-64(SP), R3
-	ADD R3<<2, R1, R1
-	MOVD (product_bStride+0)(R0), R3
-	MOVD (product_aCols+0)(R0), R4
-	LSL $2, R3
-	MOVD (product_aCols+8)(R0), R5
-depth4:
-	MOVW (R4), R6
-	ADD R6<<2, R2, R25
-	VLD1R (R25), [V2.S4]
-	FMOVQ (R1), F3
-	VFMLA V3.S4, V2.S4, V0.S4
-	FMOVQ 16(R1), F3
-	VFMLA V3.S4, V2.S4, V1.S4
-	ADD $4, R4
-	ADD R3, R1
-	SUBS $1, R5
-	BNE depth4
-	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
-	MOVD (product_bias+0)(R0), R1
-	MOVD column-56(SP), R3
-	ADD R3<<2, R1, R1
-	FMOVQ (R1), F2
-	FADD4(2, 0, 0)
-	FMOVQ 16(R1), F2
-	FADD4(2, 1, 1)
-skip5:
-	MOVD cItem-24(SP), R1
-	MOVD column-56(SP), R3
-	ADD R3, R1
-	MOVD (product_cRows+0)(R0), R3
-	MOVD strip-40(SP), R4
-	ADD R4<<2, R3, R3
-	MOVD (product_c+0)(R0), R4
-	MOVD (product_addend+0)(R0), R5
-	ADD $(product_floor+0), R0, R25
-	VLD1R (R25), [V2.S4]
-	MOVW (R3), R6
-	ADD R1, R6
-	CBZ R5, skip6
-	ADD R6<<2, R5, R25
-	FMOVQ (R25), F3
-	FADD4(3, 0, 0)
-	ADD R6<<2, R5, R25
-	FMOVQ 16(R25), F3
-	FADD4(3, 1, 1)
-skip6:
-	FMAX4(0, 2, 0)
-	ADD R6<<2, R4, R25
-	FMOVQ F0, (R25)
-	FMAX4(1, 2, 1)
-	ADD R6<<2, R4, R25
-	FMOVQ F1, 16(R25)
-	MOVD $8, R1
-	MOVD column-56(SP), R3
-	ADD R3, R1
-	MOVD R1, column-56(SP)
-	MOVD (product_panelStride+0)(R0), R1
-	MOVD panel-64(SP), R3
-	ADD R3, R1
-	MOVD R1, panel-64(SP)
-	MOVD panelsLeft-72(SP), R1
-	SUB $1, R1
-	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done7
-	JMP panelsLeft3
-done7:
-	MOVD $1, R1
-	MOVD strip-40(SP), R2
-	ADD R2, R1
-	MOVD R1, strip-40(SP)
-	MOVD stripsLeft-48(SP), R1
-	SUB $1, R1
-	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done8
-	JMP stripsLeft2
-done8:
-	MOVD (product_aStep+0)(R0), R1
-	MOVD aItem-8(SP), R2
-	ADD R2, R1
-	MOVD R1, aItem-8(SP)
-	MOVD (product_bStep+0)(R0), R1
-	MOVD bItem-16(SP), R2
-	ADD R2, R1
-	MOVD R1, bItem-16(SP)
-	MOVD (product_cStep+0)(R0), R1
-	MOVD cItem-24(SP), R2
-	ADD R2, R1
-	MOVD R1, cItem-24(SP)
-	MOVD items-32(SP), R1
-	SUB $1, R1
-	MOVD R1, items-32(SP)
-	CBZ R1, done9
-	JMP items1
-done9:
-	RET
-
-// func tile1x3NEON(p *product, row, strips, col, panels, b int)
-TEXT ·tile1x3NEON(SB), NOSPLIT, $72-48
-	MOVD p+0(FP), R0
-	MOVD $0, R1
-	MOVD R1, aItem-8(SP)
-	MOVD b+40(FP), R1
-	MOVD R1, bItem-16(SP)
-	MOVD $0, R1
-	MOVD R1, cItem-24(SP)
-	MOVD (product_batch+0)(R0), R1
-	MOVD R1, items-32(SP)
-items1:
-	MOVD row+8(FP), R1
-	MOVD R1, strip-40(SP)
-	MOVD strips+16(FP), R1
-	MOVD R1, stripsLeft-48(SP)
-stripsLeft2:
-	MOVD (product_a+0)(R0), R1
-	MOVD aItem-8(SP), R2
-	ADD R2<<2, R1, R1
-	MOVD (product_aRows+0)(R0), R2
-	MOVD strip-40(SP), R3
-	ADD R3<<2, R2, R2
-	MOVW (R2), R3
-	ADD R3<<2, R1, R2
-	MOVD col+24(FP), R1
-	MOVD R1, column-56(SP)
-	MOVD bItem-16(SP), R1
-	MOVD R1, panel-64(SP)
-	MOVD panels+32(FP), R1
-	MOVD R1, panelsLeft-72(SP)
-panelsLeft3:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	VMOVI $0, V2.B16
-	MOVD (product_b+0)(R0), R1
-	MOVD panel-64(SP), R3
-	ADD R3<<2, R1, R1
-	MOVD (product_bStride+0)(R0), R3
-	MOVD (product_aCols+0)(R0), R4
-	LSL $2, R3
-	MOVD (product_aCols+8)(R0), R5
-depth4:
-	MOVW (R4), R6
-	ADD R6<<2, R2, R25
-	VLD1R (R25), [V3.S4]
-	FMOVQ (R1), F4
-	VFMLA V4.S4, V3.S4, V0.S4
-	FMOVQ 16(R1), F4
-	VFMLA V4.S4, V3.S4, V1.S4
-	FMOVQ 32(R1), F4
-	VFMLA V4.S4, V3.S4, V2.S4
-	ADD $4, R4
-	ADD R3, R1
-	SUBS $1, R5
-	BNE depth4
-	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
-	MOVD (product_bias+0)(R0), R1
-	MOVD column-56(SP), R3
-	ADD R3<<2, R1, R1
-	FMOVQ (R1), F3
-	FADD4(3, 0, 0)
-	FMOVQ 16(R1), F3
-	FADD4(3, 1, 1)
-	FMOVQ 32(R1), F3
-	FADD4(3, 2, 2)
-skip5:
-	MOVD cItem-24(SP), R1
-	MOVD column-56(SP), R3
-	ADD R3, R1
-	MOVD (product_cRows+0)(R0), R3
-	MOVD strip-40(SP), R4
-	ADD R4<<2, R3, R3
-	MOVD (product_c+0)(R0), R4
-	MOVD (product_addend+0)(R0), R5
-	ADD $(product_floor+0), R0, R25
-	VLD1R (R25), [V3.S4]
-	MOVW (R3), R6
-	ADD R1, R6
-	CBZ R5, skip6
-	ADD R6<<2, R5, R25
-	FMOVQ (R25), F4
-	FADD4(4, 0, 0)
-	ADD R6<<2, R5, R25
-	FMOVQ 16(R25), F4
-	FADD4(4, 1, 1)
-	ADD R6<<2, R5, R25
-	FMOVQ 32(R25), F4
-	FADD4(4, 2, 2)
-skip6:
-	FMAX4(0, 3, 0)
-	ADD R6<<2, R4, R25
-	FMOVQ F0, (R25)
-	FMAX4(1, 3, 1)
-	ADD R6<<2, R4, R25
-	FMOVQ F1, 16(R25)
-	FMAX4(2, 3, 2)
-	ADD R6<<2, R4, R25
-	FMOVQ F2, 32(R25)
-	MOVD $12, R1
-	MOVD column-56(SP), R3
-	ADD R3, R1
-	MOVD R1, column-56(SP)
-	MOVD (product_panelStride+0)(R0), R1
-	MOVD panel-64(SP), R3
-	ADD R3, R1
-	MOVD R1, panel-64(SP)
-	MOVD panelsLeft-72(SP), R1
-	SUB $1, R1
-	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done7
-	JMP panelsLeft3
-done7:
-	MOVD $1, R1
-	MOVD strip-40(SP), R2
-	ADD R2, R1
-	MOVD R1, strip-40(SP)
-	MOVD stripsLeft-48(SP), R1
-	SUB $1, R1
-	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done8
-	JMP stripsLeft2
-done8:
-	MOVD (product_aStep+0)(R0), R1
-	MOVD aItem-8(SP), R2
-	ADD R2, R1
-	MOVD R1, aItem-8(SP)
-	MOVD (product_bStep+0)(R0), R1
-	MOVD bItem-16(SP), R2
-	ADD R2, R1
-	MOVD R1, bItem-16(SP)
-	MOVD (product_cStep+0)(R0), R1
-	MOVD cItem-24(SP), R2
-	ADD R2, R1
-	MOVD R1, cItem-24(SP)
-	MOVD items-32(SP), R1
-	SUB $1, R1
-	MOVD R1, items-32(SP)
-	CBZ R1, done9
-	JMP items1
-done9:
-	RET
-
-// func tile1x4NEON(p *product, row, strips, col, panels, b int)
-TEXT ·tile1x4NEON(SB), NOSPLIT, $72-48
 	MOVD p+0(FP), R0
 	MOVD $0, R1
 	MOVD R1, aItem-8(SP)
@@ -5113,7 +4866,18 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R4
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R5
-depth4:
+depth5:
+	MOVW (R4), R6
+	ADD R6<<2, R2, R25
+	VLD1R (R25), [V4.S4]
+	FMOVQ (R1), F5
+	VFMLA V5.S4, V4.S4, V2.S4
+	FMOVQ 16(R1), F5
+	VFMLA V5.S4, V4.S4, V3.S4
+	ADD $4, R4
+	ADD R3, R1
+	SUB $1, R5
+	CBZ R5, done4
 	MOVW (R4), R6
 	ADD R6<<2, R2, R25
 	VLD1R (R25), [V4.S4]
@@ -5121,16 +4885,342 @@ depth4:
 	VFMLA V5.S4, V4.S4, V0.S4
 	FMOVQ 16(R1), F5
 	VFMLA V5.S4, V4.S4, V1.S4
-	FMOVQ 32(R1), F5
-	VFMLA V5.S4, V4.S4, V2.S4
-	FMOVQ 48(R1), F5
-	VFMLA V5.S4, V4.S4, V3.S4
 	ADD $4, R4
 	ADD R3, R1
 	SUBS $1, R5
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(2, 0, 0)
+	FADD4(3, 1, 1)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
+	MOVD (product_bias+0)(R0), R1
+	MOVD column-56(SP), R3
+	ADD R3<<2, R1, R1
+	FMOVQ (R1), F2
+	FADD4(2, 0, 0)
+	FMOVQ 16(R1), F2
+	FADD4(2, 1, 1)
+skip6:
+	MOVD cItem-24(SP), R1
+	MOVD column-56(SP), R3
+	ADD R3, R1
+	MOVD (product_cRows+0)(R0), R3
+	MOVD strip-40(SP), R4
+	ADD R4<<2, R3, R3
+	MOVD (product_c+0)(R0), R4
+	MOVD (product_addend+0)(R0), R5
+	ADD $(product_floor+0), R0, R25
+	VLD1R (R25), [V2.S4]
+	MOVW (R3), R6
+	ADD R1, R6
+	CBZ R5, skip7
+	ADD R6<<2, R5, R25
+	FMOVQ (R25), F3
+	FADD4(3, 0, 0)
+	ADD R6<<2, R5, R25
+	FMOVQ 16(R25), F3
+	FADD4(3, 1, 1)
+skip7:
+	FMAX4(0, 2, 0)
+	ADD R6<<2, R4, R25
+	FMOVQ F0, (R25)
+	FMAX4(1, 2, 1)
+	ADD R6<<2, R4, R25
+	FMOVQ F1, 16(R25)
+	MOVD $8, R1
+	MOVD column-56(SP), R3
+	ADD R3, R1
+	MOVD R1, column-56(SP)
+	MOVD (product_panelStride+0)(R0), R1
+	MOVD panel-64(SP), R3
+	ADD R3, R1
+	MOVD R1, panel-64(SP)
+	MOVD panelsLeft-72(SP), R1
+	SUB $1, R1
+	MOVD R1, panelsLeft-72(SP)
+	CBZ R1, done8
+	JMP panelsLeft3
+done8:
+	MOVD $1, R1
+	MOVD strip-40(SP), R2
+	ADD R2, R1
+	MOVD R1, strip-40(SP)
+	MOVD stripsLeft-48(SP), R1
+	SUB $1, R1
+	MOVD R1, stripsLeft-48(SP)
+	CBZ R1, done9
+	JMP stripsLeft2
+done9:
+	MOVD (product_aStep+0)(R0), R1
+	MOVD aItem-8(SP), R2
+	ADD R2, R1
+	MOVD R1, aItem-8(SP)
+	MOVD (product_bStep+0)(R0), R1
+	MOVD bItem-16(SP), R2
+	ADD R2, R1
+	MOVD R1, bItem-16(SP)
+	MOVD (product_cStep+0)(R0), R1
+	MOVD cItem-24(SP), R2
+	ADD R2, R1
+	MOVD R1, cItem-24(SP)
+	MOVD items-32(SP), R1
+	SUB $1, R1
+	MOVD R1, items-32(SP)
+	CBZ R1, done10
+	JMP items1
+done10:
+	RET
+
+// func tile1x3NEON(p *product, row, strips, col, panels, b int)
+TEXT ·tile1x3NEON(SB), NOSPLIT, $72-48
+	MOVD p+0(FP), R0
+	MOVD $0, R1
+	MOVD R1, aItem-8(SP)
+	MOVD b+40(FP), R1
+	MOVD R1, bItem-16(SP)
+	MOVD $0, R1
+	MOVD R1, cItem-24(SP)
+	MOVD (product_batch+0)(R0), R1
+	MOVD R1, items-32(SP)
+items1:
+	MOVD row+8(FP), R1
+	MOVD R1, strip-40(SP)
+	MOVD strips+16(FP), R1
+	MOVD R1, stripsLeft-48(SP)
+stripsLeft2:
+	MOVD (product_a+0)(R0), R1
+	MOVD aItem-8(SP), R2
+	ADD R2<<2, R1, R1
+	MOVD (product_aRows+0)(R0), R2
+	MOVD strip-40(SP), R3
+	ADD R3<<2, R2, R2
+	MOVW (R2), R3
+	ADD R3<<2, R1, R2
+	MOVD col+24(FP), R1
+	MOVD R1, column-56(SP)
+	MOVD bItem-16(SP), R1
+	MOVD R1, panel-64(SP)
+	MOVD panels+32(FP), R1
+	MOVD R1, panelsLeft-72(SP)
+panelsLeft3:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	MOVD (product_b+0)(R0), R1
+	MOVD panel-64(SP), R3
+	ADD R3<<2, R1, R1
+	MOVD (product_bStride+0)(R0), R3
+	MOVD (product_aCols+0)(R0), R4
+	LSL $2, R3
+	MOVD (product_aCols+8)(R0), R5
+depth5:
+	MOVW (R4), R6
+	ADD R6<<2, R2, R25
+	VLD1R (R25), [V6.S4]
+	FMOVQ (R1), F7
+	VFMLA V7.S4, V6.S4, V3.S4
+	FMOVQ 16(R1), F7
+	VFMLA V7.S4, V6.S4, V4.S4
+	FMOVQ 32(R1), F7
+	VFMLA V7.S4, V6.S4, V5.S4
+	ADD $4, R4
+	ADD R3, R1
+	SUB $1, R5
+	CBZ R5, done4
+	MOVW (R4), R6
+	ADD R6<<2, R2, R25
+	VLD1R (R25), [V6.S4]
+	FMOVQ (R1), F7
+	VFMLA V7.S4, V6.S4, V0.S4
+	FMOVQ 16(R1), F7
+	VFMLA V7.S4, V6.S4, V1.S4
+	FMOVQ 32(R1), F7
+	VFMLA V7.S4, V6.S4, V2.S4
+	ADD $4, R4
+	ADD R3, R1
+	SUBS $1, R5
+	BNE depth5
+done4:
+	FADD4(3, 0, 0)
+	FADD4(4, 1, 1)
+	FADD4(5, 2, 2)
+	MOVD (product_bias+0)(R0), R1
+	CBZ R1, skip6
+	MOVD (product_bias+0)(R0), R1
+	MOVD column-56(SP), R3
+	ADD R3<<2, R1, R1
+	FMOVQ (R1), F3
+	FADD4(3, 0, 0)
+	FMOVQ 16(R1), F3
+	FADD4(3, 1, 1)
+	FMOVQ 32(R1), F3
+	FADD4(3, 2, 2)
+skip6:
+	MOVD cItem-24(SP), R1
+	MOVD column-56(SP), R3
+	ADD R3, R1
+	MOVD (product_cRows+0)(R0), R3
+	MOVD strip-40(SP), R4
+	ADD R4<<2, R3, R3
+	MOVD (product_c+0)(R0), R4
+	MOVD (product_addend+0)(R0), R5
+	ADD $(product_floor+0), R0, R25
+	VLD1R (R25), [V3.S4]
+	MOVW (R3), R6
+	ADD R1, R6
+	CBZ R5, skip7
+	ADD R6<<2, R5, R25
+	FMOVQ (R25), F4
+	FADD4(4, 0, 0)
+	ADD R6<<2, R5, R25
+	FMOVQ 16(R25), F4
+	FADD4(4, 1, 1)
+	ADD R6<<2, R5, R25
+	FMOVQ 32(R25), F4
+	FADD4(4, 2, 2)
+skip7:
+	FMAX4(0, 3, 0)
+	ADD R6<<2, R4, R25
+	FMOVQ F0, (R25)
+	FMAX4(1, 3, 1)
+	ADD R6<<2, R4, R25
+	FMOVQ F1, 16(R25)
+	FMAX4(2, 3, 2)
+	ADD R6<<2, R4, R25
+	FMOVQ F2, 32(R25)
+	MOVD $12, R1
+	MOVD column-56(SP), R3
+	ADD R3, R1
+	MOVD R1, column-56(SP)
+	MOVD (product_panelStride+0)(R0), R1
+	MOVD panel-64(SP), R3
+	ADD R3, R1
+	MOVD R1, panel-64(SP)
+	MOVD panelsLeft-72(SP), R1
+	SUB $1, R1
+	MOVD R1, panelsLeft-72(SP)
+	CBZ R1, done8
+	JMP panelsLeft3
+done8:
+	MOVD $1, R1
+	MOVD strip-40(SP), R2
+	ADD R2, R1
+	MOVD R1, strip-40(SP)
+	MOVD stripsLeft-48(SP), R1
+	SUB $1, R1
+	MOVD R1, stripsLeft-48(SP)
+	CBZ R1, done9
+	JMP stripsLeft2
+done9:
+	MOVD (product_aStep+0)(R0), R1
+	MOVD aItem-8(SP), R2
+	ADD R2, R1
+	MOVD R1, aItem-8(SP)
+	MOVD (product_bStep+0)(R0), R1
+	MOVD bItem-16(SP), R2
+	ADD R2, R1
+	MOVD R1, bItem-16(SP)
+	MOVD (product_cStep+0)(R0), R1
+	MOVD cItem-24(SP), R2
+	ADD R2, R1
+	MOVD R1, cItem-24(SP)
+	MOVD items-32(SP), R1
+	SUB $1, R1
+	MOVD R1, items-32(SP)
+	CBZ R1, done10
+	JMP items1
+done10:
+	RET
+
+// func tile1x4NEON(p *product, row, strips, col, panels, b int)
+TEXT ·tile1x4NEON(SB), NOSPLIT, $72-48
+	MOVD p+0(FP), R0
+	MOVD $0, R1
+	MOVD R1, aItem-8(SP)
+	MOVD b+40(FP), R1
+	MOVD R1, bItem-16(SP)
+	MOVD $0, R1
+	MOVD R1, cItem-24(SP)
+	MOVD (product_batch+0)(R0), R1
+	MOVD R1, items-32(SP)
+items1:
+	MOVD row+8(FP), R1
+	MOVD R1, strip-40(SP)
+	MOVD strips+16(FP), R1
+	MOVD R1, stripsLeft-48(SP)
+stripsLeft2:
+	MOVD (product_a+0)(R0), R1
+	MOVD aItem-8(SP), R2
+	ADD R2<<2, R1, R1
+	MOVD (product_aRows+0)(R0), R2
+	MOVD strip-40(SP), R3
+	ADD R3<<2, R2, R2
+	MOVW (R2), R3
+	ADD R3<<2, R1, R2
+	MOVD col+24(FP), R1
+	MOVD R1, column-56(SP)
+	MOVD bItem-16(SP), R1
+	MOVD R1, panel-64(SP)
+	MOVD panels+32(FP), R1
+	MOVD R1, panelsLeft-72(SP)
+panelsLeft3:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD (product_b+0)(R0), R1
+	MOVD panel-64(SP), R3
+	ADD R3<<2, R1, R1
+	MOVD (product_bStride+0)(R0), R3
+	MOVD (product_aCols+0)(R0), R4
+	LSL $2, R3
+	MOVD (product_aCols+8)(R0), R5
+depth5:
+	MOVW (R4), R6
+	ADD R6<<2, R2, R25
+	VLD1R (R25), [V8.S4]
+	FMOVQ (R1), F9
+	VFMLA V9.S4, V8.S4, V4.S4
+	FMOVQ 16(R1), F9
+	VFMLA V9.S4, V8.S4, V5.S4
+	FMOVQ 32(R1), F9
+	VFMLA V9.S4, V8.S4, V6.S4
+	FMOVQ 48(R1), F9
+	VFMLA V9.S4, V8.S4, V7.S4
+	ADD $4, R4
+	ADD R3, R1
+	SUB $1, R5
+	CBZ R5, done4
+	MOVW (R4), R6
+	ADD R6<<2, R2, R25
+	VLD1R (R25), [V8.S4]
+	FMOVQ (R1), F9
+	VFMLA V9.S4, V8.S4, V0.S4
+	FMOVQ 16(R1), F9
+	VFMLA V9.S4, V8.S4, V1.S4
+	FMOVQ 32(R1), F9
+	VFMLA V9.S4, V8.S4, V2.S4
+	FMOVQ 48(R1), F9
+	VFMLA V9.S4, V8.S4, V3.S4
+	ADD $4, R4
+	ADD R3, R1
+	SUBS $1, R5
+	BNE depth5
+done4:
+	FADD4(4, 0, 0)
+	FADD4(5, 1, 1)
+	FADD4(6, 2, 2)
+	FADD4(7, 3, 3)
+	MOVD (product_bias+0)(R0), R1
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -5142,7 +5232,7 @@ depth4:
 	FADD4(4, 2, 2)
 	FMOVQ 48(R1), F4
 	FADD4(4, 3, 3)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -5155,7 +5245,7 @@ skip5:
 	VLD1R (R25), [V4.S4]
 	MOVW (R3), R6
 	ADD R1, R6
-	CBZ R5, skip6
+	CBZ R5, skip7
 	ADD R6<<2, R5, R25
 	FMOVQ (R25), F5
 	FADD4(5, 0, 0)
@@ -5168,7 +5258,7 @@ skip5:
 	ADD R6<<2, R5, R25
 	FMOVQ 48(R25), F5
 	FADD4(5, 3, 3)
-skip6:
+skip7:
 	FMAX4(0, 4, 0)
 	ADD R6<<2, R4, R25
 	FMOVQ F0, (R25)
@@ -5192,9 +5282,9 @@ skip6:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done7
+	CBZ R1, done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVD $1, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -5202,9 +5292,9 @@ done7:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done8
+	CBZ R1, done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -5220,9 +5310,9 @@ done8:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done9
+	CBZ R1, done10
 	JMP items1
-done9:
+done10:
 	RET
 
 // func tile2x0NEON(p *product, row, strips, col, panels, b int)
@@ -5270,6 +5360,8 @@ stripsLeft2:
 panelsLeft3:
 	VMOVI $0, V0.B16
 	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
 	MOVD (product_b+0)(R0), R1
 	MOVD panel-64(SP), R3
 	ADD R3<<2, R1, R1
@@ -5277,27 +5369,48 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R5
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R6
-depth4:
+depth5:
 	MOVW (R5), R7
 	ADD R7<<2, R4, R25
-	VLD1R (R25), [V2.S4]
+	VLD1R (R25), [V4.S4]
 	ADD $0, R1, R25
-	FMOVS (R25), F3
+	FMOVS (R25), F5
 	TBZ $1, R24, 5(PC)
-	FMOVD (R25), F3
+	FMOVD (R25), F5
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
-	VLD1 (R25), V3.S[2]
-	VFMLA V3.S4, V2.S4, V0.S4
+	VLD1 (R25), V5.S[2]
+	VFMLA V5.S4, V4.S4, V2.S4
 	ADD R7<<2, R2, R25
-	VLD1R (R25), [V2.S4]
-	VFMLA V3.S4, V2.S4, V1.S4
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V3.S4
+	ADD $4, R5
+	ADD R3, R1
+	SUB $1, R6
+	CBZ R6, done4
+	MOVW (R5), R7
+	ADD R7<<2, R4, R25
+	VLD1R (R25), [V4.S4]
+	ADD $0, R1, R25
+	FMOVS (R25), F5
+	TBZ $1, R24, 5(PC)
+	FMOVD (R25), F5
+	TBZ $0, R24, 3(PC)
+	ADD $8, R25
+	VLD1 (R25), V5.S[2]
+	VFMLA V5.S4, V4.S4, V0.S4
+	ADD R7<<2, R2, R25
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V1.S4
 	ADD $4, R5
 	ADD R3, R1
 	SUBS $1, R6
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(2, 0, 0)
+	FADD4(3, 1, 1)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -5310,7 +5423,7 @@ depth4:
 	VLD1 (R25), V2.S[2]
 	FADD4(2, 0, 0)
 	FADD4(2, 1, 1)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -5323,7 +5436,7 @@ skip5:
 	VLD1R (R25), [V2.S4]
 	MOVW (R3), R7
 	ADD R1, R7
-	CBZ R6, skip6
+	CBZ R6, skip7
 	ADD R7<<2, R6, R25
 	FMOVS (R25), F3
 	TBZ $1, R24, 5(PC)
@@ -5332,7 +5445,7 @@ skip5:
 	ADD $8, R25
 	VLD1 (R25), V3.S[2]
 	FADD4(3, 0, 0)
-skip6:
+skip7:
 	FMAX4(0, 2, 0)
 	ADD R7<<2, R5, R25
 	FMOVS F0, (R25)
@@ -5343,7 +5456,7 @@ skip6:
 	VST1 V0.S[2], (R25)
 	MOVW 4(R3), R7
 	ADD R1, R7
-	CBZ R6, skip7
+	CBZ R6, skip8
 	ADD R7<<2, R6, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -5352,7 +5465,7 @@ skip6:
 	ADD $8, R25
 	VLD1 (R25), V0.S[2]
 	FADD4(0, 1, 1)
-skip7:
+skip8:
 	FMAX4(1, 2, 1)
 	ADD R7<<2, R5, R25
 	FMOVS F1, (R25)
@@ -5372,9 +5485,9 @@ skip7:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done8
+	CBZ R1, done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVD $2, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -5382,9 +5495,9 @@ done8:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done9
+	CBZ R1, done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -5400,152 +5513,13 @@ done9:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done10
+	CBZ R1, done11
 	JMP items1
-done10:
+done11:
 	RET
 
 // func tile2x1NEON(p *product, row, strips, col, panels, b int)
 TEXT ·tile2x1NEON(SB), NOSPLIT, $72-48
-	MOVD p+0(FP), R0
-	MOVD $0, R1
-	MOVD R1, aItem-8(SP)
-	MOVD b+40(FP), R1
-	MOVD R1, bItem-16(SP)
-	MOVD $0, R1
-	MOVD R1, cItem-24(SP)
-	MOVD (product_batch+0)(R0), R1
-	MOVD R1, items-32(SP)
-items1:
-	MOVD row+8(FP), R1
-	MOVD R1, strip-40(SP)
-	MOVD strips+16(FP), R1
-	MOVD R1, stripsLeft-48(SP)
-stripsLeft2:
-	MOVD (product_a+0)(R0), R1
-	MOVD aItem-8(SP), R2
-	ADD R2<<2, R1, R1
-	MOVD (product_aRows+0)(R0), R2
-	MOVD strip-40(SP), R3
-	ADD R3<<2, R2, R2
-	MOVW (R2), R3
-	ADD R3<<2, R1, R4
-	MOVW 4(R2), R3
-	ADD R3<<2, R1, R2
-	MOVD col+24(FP), R1
-	MOVD R1, column-56(SP)
-	MOVD bItem-16(SP), R1
-	MOVD R1, panel-64(SP)
-	MOVD panels+32(FP), R1
-	MOVD R1, panelsLeft-72(SP)
-panelsLeft3:
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVD (product_b+0)(R0), R1
-	MOVD panel-64(SP), R3
-	ADD R3<<2, R1, R1
-	MOVD (product_bStride+0)(R0), R3
-	MOVD (product_aCols+0)(R0), R5
-	LSL $2, R3
-	MOVD (product_aCols+8)(R0), R6
-depth4:
-	MOVW (R5), R7
-	ADD R7<<2, R4, R25
-	VLD1R (R25), [V2.S4]
-	FMOVQ (R1), F3
-	VFMLA V3.S4, V2.S4, V0.S4
-	ADD R7<<2, R2, R25
-	VLD1R (R25), [V2.S4]
-	VFMLA V3.S4, V2.S4, V1.S4
-	ADD $4, R5
-	ADD R3, R1
-	SUBS $1, R6
-	BNE depth4
-	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
-	MOVD (product_bias+0)(R0), R1
-	MOVD column-56(SP), R3
-	ADD R3<<2, R1, R1
-	FMOVQ (R1), F2
-	FADD4(2, 0, 0)
-	FADD4(2, 1, 1)
-skip5:
-	MOVD cItem-24(SP), R1
-	MOVD column-56(SP), R3
-	ADD R3, R1
-	MOVD (product_cRows+0)(R0), R3
-	MOVD strip-40(SP), R5
-	ADD R5<<2, R3, R3
-	MOVD (product_c+0)(R0), R5
-	MOVD (product_addend+0)(R0), R6
-	ADD $(product_floor+0), R0, R25
-	VLD1R (R25), [V2.S4]
-	MOVW (R3), R7
-	ADD R1, R7
-	CBZ R6, skip6
-	ADD R7<<2, R6, R25
-	FMOVQ (R25), F3
-	FADD4(3, 0, 0)
-skip6:
-	FMAX4(0, 2, 0)
-	ADD R7<<2, R5, R25
-	FMOVQ F0, (R25)
-	MOVW 4(R3), R7
-	ADD R1, R7
-	CBZ R6, skip7
-	ADD R7<<2, R6, R25
-	FMOVQ (R25), F0
-	FADD4(0, 1, 1)
-skip7:
-	FMAX4(1, 2, 1)
-	ADD R7<<2, R5, R25
-	FMOVQ F1, (R25)
-	MOVD $4, R1
-	MOVD column-56(SP), R3
-	ADD R3, R1
-	MOVD R1, column-56(SP)
-	MOVD (product_panelStride+0)(R0), R1
-	MOVD panel-64(SP), R3
-	ADD R3, R1
-	MOVD R1, panel-64(SP)
-	MOVD panelsLeft-72(SP), R1
-	SUB $1, R1
-	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done8
-	JMP panelsLeft3
-done8:
-	MOVD $2, R1
-	MOVD strip-40(SP), R2
-	ADD R2, R1
-	MOVD R1, strip-40(SP)
-	MOVD stripsLeft-48(SP), R1
-	SUB $1, R1
-	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done9
-	JMP stripsLeft2
-done9:
-	MOVD (product_aStep+0)(R0), R1
-	MOVD aItem-8(SP), R2
-	ADD R2, R1
-	MOVD R1, aItem-8(SP)
-	MOVD (product_bStep+0)(R0), R1
-	MOVD bItem-16(SP), R2
-	ADD R2, R1
-	MOVD R1, bItem-16(SP)
-	MOVD (product_cStep+0)(R0), R1
-	MOVD cItem-24(SP), R2
-	ADD R2, R1
-	MOVD R1, cItem-24(SP)
-	MOVD items-32(SP), R1
-	SUB $1, R1
-	MOVD R1, items-32(SP)
-	CBZ R1, done10
-	JMP items1
-done10:
-	RET
-
-// func tile2x2NEON(p *product, row, strips, col, panels, b int)
-TEXT ·tile2x2NEON(SB), NOSPLIT, $72-48
 	MOVD p+0(FP), R0
 	MOVD $0, R1
 	MOVD R1, aItem-8(SP)
@@ -5589,24 +5563,204 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R5
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R6
-depth4:
+depth5:
+	MOVW (R5), R7
+	ADD R7<<2, R4, R25
+	VLD1R (R25), [V4.S4]
+	FMOVQ (R1), F5
+	VFMLA V5.S4, V4.S4, V2.S4
+	ADD R7<<2, R2, R25
+	VLD1R (R25), [V4.S4]
+	VFMLA V5.S4, V4.S4, V3.S4
+	ADD $4, R5
+	ADD R3, R1
+	SUB $1, R6
+	CBZ R6, done4
 	MOVW (R5), R7
 	ADD R7<<2, R4, R25
 	VLD1R (R25), [V4.S4]
 	FMOVQ (R1), F5
 	VFMLA V5.S4, V4.S4, V0.S4
-	FMOVQ 16(R1), F6
-	VFMLA V6.S4, V4.S4, V1.S4
 	ADD R7<<2, R2, R25
 	VLD1R (R25), [V4.S4]
-	VFMLA V5.S4, V4.S4, V2.S4
-	VFMLA V6.S4, V4.S4, V3.S4
+	VFMLA V5.S4, V4.S4, V1.S4
 	ADD $4, R5
 	ADD R3, R1
 	SUBS $1, R6
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(2, 0, 0)
+	FADD4(3, 1, 1)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
+	MOVD (product_bias+0)(R0), R1
+	MOVD column-56(SP), R3
+	ADD R3<<2, R1, R1
+	FMOVQ (R1), F2
+	FADD4(2, 0, 0)
+	FADD4(2, 1, 1)
+skip6:
+	MOVD cItem-24(SP), R1
+	MOVD column-56(SP), R3
+	ADD R3, R1
+	MOVD (product_cRows+0)(R0), R3
+	MOVD strip-40(SP), R5
+	ADD R5<<2, R3, R3
+	MOVD (product_c+0)(R0), R5
+	MOVD (product_addend+0)(R0), R6
+	ADD $(product_floor+0), R0, R25
+	VLD1R (R25), [V2.S4]
+	MOVW (R3), R7
+	ADD R1, R7
+	CBZ R6, skip7
+	ADD R7<<2, R6, R25
+	FMOVQ (R25), F3
+	FADD4(3, 0, 0)
+skip7:
+	FMAX4(0, 2, 0)
+	ADD R7<<2, R5, R25
+	FMOVQ F0, (R25)
+	MOVW 4(R3), R7
+	ADD R1, R7
+	CBZ R6, skip8
+	ADD R7<<2, R6, R25
+	FMOVQ (R25), F0
+	FADD4(0, 1, 1)
+skip8:
+	FMAX4(1, 2, 1)
+	ADD R7<<2, R5, R25
+	FMOVQ F1, (R25)
+	MOVD $4, R1
+	MOVD column-56(SP), R3
+	ADD R3, R1
+	MOVD R1, column-56(SP)
+	MOVD (product_panelStride+0)(R0), R1
+	MOVD panel-64(SP), R3
+	ADD R3, R1
+	MOVD R1, panel-64(SP)
+	MOVD panelsLeft-72(SP), R1
+	SUB $1, R1
+	MOVD R1, panelsLeft-72(SP)
+	CBZ R1, done9
+	JMP panelsLeft3
+done9:
+	MOVD $2, R1
+	MOVD strip-40(SP), R2
+	ADD R2, R1
+	MOVD R1, strip-40(SP)
+	MOVD stripsLeft-48(SP), R1
+	SUB $1, R1
+	MOVD R1, stripsLeft-48(SP)
+	CBZ R1, done10
+	JMP stripsLeft2
+done10:
+	MOVD (product_aStep+0)(R0), R1
+	MOVD aItem-8(SP), R2
+	ADD R2, R1
+	MOVD R1, aItem-8(SP)
+	MOVD (product_bStep+0)(R0), R1
+	MOVD bItem-16(SP), R2
+	ADD R2, R1
+	MOVD R1, bItem-16(SP)
+	MOVD (product_cStep+0)(R0), R1
+	MOVD cItem-24(SP), R2
+	ADD R2, R1
+	MOVD R1, cItem-24(SP)
+	MOVD items-32(SP), R1
+	SUB $1, R1
+	MOVD R1, items-32(SP)
+	CBZ R1, done11
+	JMP items1
+done11:
+	RET
+
+// func tile2x2NEON(p *product, row, strips, col, panels, b int)
+TEXT ·tile2x2NEON(SB), NOSPLIT, $72-48
+	MOVD p+0(FP), R0
+	MOVD $0, R1
+	MOVD R1, aItem-8(SP)
+	MOVD b+40(FP), R1
+	MOVD R1, bItem-16(SP)
+	MOVD $0, R1
+	MOVD R1, cItem-24(SP)
+	MOVD (product_batch+0)(R0), R1
+	MOVD R1, items-32(SP)
+items1:
+	MOVD row+8(FP), R1
+	MOVD R1, strip-40(SP)
+	MOVD strips+16(FP), R1
+	MOVD R1, stripsLeft-48(SP)
+stripsLeft2:
+	MOVD (product_a+0)(R0), R1
+	MOVD aItem-8(SP), R2
+	ADD R2<<2, R1, R1
+	MOVD (product_aRows+0)(R0), R2
+	MOVD strip-40(SP), R3
+	ADD R3<<2, R2, R2
+	MOVW (R2), R3
+	ADD R3<<2, R1, R4
+	MOVW 4(R2), R3
+	ADD R3<<2, R1, R2
+	MOVD col+24(FP), R1
+	MOVD R1, column-56(SP)
+	MOVD bItem-16(SP), R1
+	MOVD R1, panel-64(SP)
+	MOVD panels+32(FP), R1
+	MOVD R1, panelsLeft-72(SP)
+panelsLeft3:
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD (product_b+0)(R0), R1
+	MOVD panel-64(SP), R3
+	ADD R3<<2, R1, R1
+	MOVD (product_bStride+0)(R0), R3
+	MOVD (product_aCols+0)(R0), R5
+	LSL $2, R3
+	MOVD (product_aCols+8)(R0), R6
+depth5:
+	MOVW (R5), R7
+	ADD R7<<2, R4, R25
+	VLD1R (R25), [V8.S4]
+	FMOVQ (R1), F9
+	VFMLA V9.S4, V8.S4, V4.S4
+	FMOVQ 16(R1), F10
+	VFMLA V10.S4, V8.S4, V5.S4
+	ADD R7<<2, R2, R25
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V6.S4
+	VFMLA V10.S4, V8.S4, V7.S4
+	ADD $4, R5
+	ADD R3, R1
+	SUB $1, R6
+	CBZ R6, done4
+	MOVW (R5), R7
+	ADD R7<<2, R4, R25
+	VLD1R (R25), [V8.S4]
+	FMOVQ (R1), F9
+	VFMLA V9.S4, V8.S4, V0.S4
+	FMOVQ 16(R1), F10
+	VFMLA V10.S4, V8.S4, V1.S4
+	ADD R7<<2, R2, R25
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V2.S4
+	VFMLA V10.S4, V8.S4, V3.S4
+	ADD $4, R5
+	ADD R3, R1
+	SUBS $1, R6
+	BNE depth5
+done4:
+	FADD4(4, 0, 0)
+	FADD4(5, 1, 1)
+	FADD4(6, 2, 2)
+	FADD4(7, 3, 3)
+	MOVD (product_bias+0)(R0), R1
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -5616,7 +5770,7 @@ depth4:
 	FMOVQ 16(R1), F4
 	FADD4(4, 1, 1)
 	FADD4(4, 3, 3)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -5629,14 +5783,14 @@ skip5:
 	VLD1R (R25), [V4.S4]
 	MOVW (R3), R7
 	ADD R1, R7
-	CBZ R6, skip6
+	CBZ R6, skip7
 	ADD R7<<2, R6, R25
 	FMOVQ (R25), F5
 	FADD4(5, 0, 0)
 	ADD R7<<2, R6, R25
 	FMOVQ 16(R25), F5
 	FADD4(5, 1, 1)
-skip6:
+skip7:
 	FMAX4(0, 4, 0)
 	ADD R7<<2, R5, R25
 	FMOVQ F0, (R25)
@@ -5645,14 +5799,14 @@ skip6:
 	FMOVQ F1, 16(R25)
 	MOVW 4(R3), R7
 	ADD R1, R7
-	CBZ R6, skip7
+	CBZ R6, skip8
 	ADD R7<<2, R6, R25
 	FMOVQ (R25), F0
 	FADD4(0, 2, 2)
 	ADD R7<<2, R6, R25
 	FMOVQ 16(R25), F0
 	FADD4(0, 3, 3)
-skip7:
+skip8:
 	FMAX4(2, 4, 2)
 	ADD R7<<2, R5, R25
 	FMOVQ F2, (R25)
@@ -5670,9 +5824,9 @@ skip7:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done8
+	CBZ R1, done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVD $2, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -5680,9 +5834,9 @@ done8:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done9
+	CBZ R1, done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -5698,9 +5852,9 @@ done9:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done10
+	CBZ R1, done11
 	JMP items1
-done10:
+done11:
 	RET
 
 // func tile2x3NEON(p *product, row, strips, col, panels, b int)
@@ -5743,6 +5897,12 @@ panelsLeft3:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	MOVD (product_b+0)(R0), R1
 	MOVD panel-64(SP), R3
 	ADD R3<<2, R1, R1
@@ -5750,27 +5910,52 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R5
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R6
-depth4:
+depth5:
 	MOVW (R5), R7
 	ADD R7<<2, R4, R25
-	VLD1R (R25), [V6.S4]
-	FMOVQ (R1), F7
-	VFMLA V7.S4, V6.S4, V0.S4
-	FMOVQ 16(R1), F8
-	VFMLA V8.S4, V6.S4, V1.S4
-	FMOVQ 32(R1), F9
-	VFMLA V9.S4, V6.S4, V2.S4
+	VLD1R (R25), [V12.S4]
+	FMOVQ (R1), F13
+	VFMLA V13.S4, V12.S4, V6.S4
+	FMOVQ 16(R1), F14
+	VFMLA V14.S4, V12.S4, V7.S4
+	FMOVQ 32(R1), F15
+	VFMLA V15.S4, V12.S4, V8.S4
 	ADD R7<<2, R2, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V3.S4
-	VFMLA V8.S4, V6.S4, V4.S4
-	VFMLA V9.S4, V6.S4, V5.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V9.S4
+	VFMLA V14.S4, V12.S4, V10.S4
+	VFMLA V15.S4, V12.S4, V11.S4
+	ADD $4, R5
+	ADD R3, R1
+	SUB $1, R6
+	CBZ R6, done4
+	MOVW (R5), R7
+	ADD R7<<2, R4, R25
+	VLD1R (R25), [V12.S4]
+	FMOVQ (R1), F13
+	VFMLA V13.S4, V12.S4, V0.S4
+	FMOVQ 16(R1), F14
+	VFMLA V14.S4, V12.S4, V1.S4
+	FMOVQ 32(R1), F15
+	VFMLA V15.S4, V12.S4, V2.S4
+	ADD R7<<2, R2, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V3.S4
+	VFMLA V14.S4, V12.S4, V4.S4
+	VFMLA V15.S4, V12.S4, V5.S4
 	ADD $4, R5
 	ADD R3, R1
 	SUBS $1, R6
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(6, 0, 0)
+	FADD4(7, 1, 1)
+	FADD4(8, 2, 2)
+	FADD4(9, 3, 3)
+	FADD4(10, 4, 4)
+	FADD4(11, 5, 5)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -5783,7 +5968,7 @@ depth4:
 	FMOVQ 32(R1), F6
 	FADD4(6, 2, 2)
 	FADD4(6, 5, 5)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -5796,7 +5981,7 @@ skip5:
 	VLD1R (R25), [V6.S4]
 	MOVW (R3), R7
 	ADD R1, R7
-	CBZ R6, skip6
+	CBZ R6, skip7
 	ADD R7<<2, R6, R25
 	FMOVQ (R25), F7
 	FADD4(7, 0, 0)
@@ -5806,7 +5991,7 @@ skip5:
 	ADD R7<<2, R6, R25
 	FMOVQ 32(R25), F7
 	FADD4(7, 2, 2)
-skip6:
+skip7:
 	FMAX4(0, 6, 0)
 	ADD R7<<2, R5, R25
 	FMOVQ F0, (R25)
@@ -5818,7 +6003,7 @@ skip6:
 	FMOVQ F2, 32(R25)
 	MOVW 4(R3), R7
 	ADD R1, R7
-	CBZ R6, skip7
+	CBZ R6, skip8
 	ADD R7<<2, R6, R25
 	FMOVQ (R25), F0
 	FADD4(0, 3, 3)
@@ -5828,7 +6013,7 @@ skip6:
 	ADD R7<<2, R6, R25
 	FMOVQ 32(R25), F0
 	FADD4(0, 5, 5)
-skip7:
+skip8:
 	FMAX4(3, 6, 3)
 	ADD R7<<2, R5, R25
 	FMOVQ F3, (R25)
@@ -5849,9 +6034,9 @@ skip7:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done8
+	CBZ R1, done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVD $2, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -5859,9 +6044,9 @@ done8:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done9
+	CBZ R1, done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -5877,9 +6062,9 @@ done9:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done10
+	CBZ R1, done11
 	JMP items1
-done10:
+done11:
 	RET
 
 // func tile2x4NEON(p *product, row, strips, col, panels, b int)
@@ -5931,7 +6116,7 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R5
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R6
-depth4:
+depth5:
 	MOVW (R5), R7
 	ADD R7<<2, R4, R25
 	VLD1R (R25), [V8.S4]
@@ -5952,9 +6137,9 @@ depth4:
 	ADD $4, R5
 	ADD R3, R1
 	SUBS $1, R6
-	BNE depth4
+	BNE depth5
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -5970,7 +6155,7 @@ depth4:
 	FMOVQ 48(R1), F8
 	FADD4(8, 3, 3)
 	FADD4(8, 7, 7)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -5983,7 +6168,7 @@ skip5:
 	VLD1R (R25), [V8.S4]
 	MOVW (R3), R7
 	ADD R1, R7
-	CBZ R6, skip6
+	CBZ R6, skip7
 	ADD R7<<2, R6, R25
 	FMOVQ (R25), F9
 	FADD4(9, 0, 0)
@@ -5996,7 +6181,7 @@ skip5:
 	ADD R7<<2, R6, R25
 	FMOVQ 48(R25), F9
 	FADD4(9, 3, 3)
-skip6:
+skip7:
 	FMAX4(0, 8, 0)
 	ADD R7<<2, R5, R25
 	FMOVQ F0, (R25)
@@ -6011,7 +6196,7 @@ skip6:
 	FMOVQ F3, 48(R25)
 	MOVW 4(R3), R7
 	ADD R1, R7
-	CBZ R6, skip7
+	CBZ R6, skip8
 	ADD R7<<2, R6, R25
 	FMOVQ (R25), F0
 	FADD4(0, 4, 4)
@@ -6024,7 +6209,7 @@ skip6:
 	ADD R7<<2, R6, R25
 	FMOVQ 48(R25), F0
 	FADD4(0, 7, 7)
-skip7:
+skip8:
 	FMAX4(4, 8, 4)
 	ADD R7<<2, R5, R25
 	FMOVQ F4, (R25)
@@ -6048,9 +6233,9 @@ skip7:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done8
+	CBZ R1, done9
 	JMP panelsLeft3
-done8:
+done9:
 	MOVD $2, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -6058,9 +6243,9 @@ done8:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done9
+	CBZ R1, done10
 	JMP stripsLeft2
-done9:
+done10:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -6076,9 +6261,9 @@ done9:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done10
+	CBZ R1, done11
 	JMP items1
-done10:
+done11:
 	RET
 
 // func tile4x0NEON(p *product, row, strips, col, panels, b int)
@@ -6132,6 +6317,10 @@ panelsLeft3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	MOVD (product_b+0)(R0), R1
 	MOVD panel-64(SP), R3
 	ADD R3<<2, R1, R1
@@ -6139,35 +6328,62 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R7
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R8
-depth4:
+depth5:
 	MOVW (R7), R9
-	ADD R3<<3, R1, R25
-	PRFM (R25), PLDL1KEEP
 	ADD R9<<2, R4, R25
-	VLD1R (R25), [V4.S4]
+	VLD1R (R25), [V8.S4]
 	ADD $0, R1, R25
-	FMOVS (R25), F5
+	FMOVS (R25), F9
 	TBZ $1, R24, 5(PC)
-	FMOVD (R25), F5
+	FMOVD (R25), F9
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
-	VLD1 (R25), V5.S[2]
-	VFMLA V5.S4, V4.S4, V0.S4
+	VLD1 (R25), V9.S[2]
+	VFMLA V9.S4, V8.S4, V4.S4
 	ADD R9<<2, R5, R25
-	VLD1R (R25), [V4.S4]
-	VFMLA V5.S4, V4.S4, V1.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V5.S4
 	ADD R9<<2, R6, R25
-	VLD1R (R25), [V4.S4]
-	VFMLA V5.S4, V4.S4, V2.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V6.S4
 	ADD R9<<2, R2, R25
-	VLD1R (R25), [V4.S4]
-	VFMLA V5.S4, V4.S4, V3.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V7.S4
+	ADD $4, R7
+	ADD R3, R1
+	SUB $1, R8
+	CBZ R8, done4
+	MOVW (R7), R9
+	ADD R9<<2, R4, R25
+	VLD1R (R25), [V8.S4]
+	ADD $0, R1, R25
+	FMOVS (R25), F9
+	TBZ $1, R24, 5(PC)
+	FMOVD (R25), F9
+	TBZ $0, R24, 3(PC)
+	ADD $8, R25
+	VLD1 (R25), V9.S[2]
+	VFMLA V9.S4, V8.S4, V0.S4
+	ADD R9<<2, R5, R25
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V1.S4
+	ADD R9<<2, R6, R25
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V2.S4
+	ADD R9<<2, R2, R25
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V3.S4
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(4, 0, 0)
+	FADD4(5, 1, 1)
+	FADD4(6, 2, 2)
+	FADD4(7, 3, 3)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -6182,7 +6398,7 @@ depth4:
 	FADD4(4, 1, 1)
 	FADD4(4, 2, 2)
 	FADD4(4, 3, 3)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -6195,7 +6411,7 @@ skip5:
 	VLD1R (R25), [V4.S4]
 	MOVW (R3), R9
 	ADD R1, R9
-	CBZ R8, skip6
+	CBZ R8, skip7
 	ADD R9<<2, R8, R25
 	FMOVS (R25), F5
 	TBZ $1, R24, 5(PC)
@@ -6204,7 +6420,7 @@ skip5:
 	ADD $8, R25
 	VLD1 (R25), V5.S[2]
 	FADD4(5, 0, 0)
-skip6:
+skip7:
 	FMAX4(0, 4, 0)
 	ADD R9<<2, R7, R25
 	FMOVS F0, (R25)
@@ -6215,7 +6431,7 @@ skip6:
 	VST1 V0.S[2], (R25)
 	MOVW 4(R3), R9
 	ADD R1, R9
-	CBZ R8, skip7
+	CBZ R8, skip8
 	ADD R9<<2, R8, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -6224,7 +6440,7 @@ skip6:
 	ADD $8, R25
 	VLD1 (R25), V0.S[2]
 	FADD4(0, 1, 1)
-skip7:
+skip8:
 	FMAX4(1, 4, 1)
 	ADD R9<<2, R7, R25
 	FMOVS F1, (R25)
@@ -6235,7 +6451,7 @@ skip7:
 	VST1 V1.S[2], (R25)
 	MOVW 8(R3), R9
 	ADD R1, R9
-	CBZ R8, skip8
+	CBZ R8, skip9
 	ADD R9<<2, R8, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -6244,7 +6460,7 @@ skip7:
 	ADD $8, R25
 	VLD1 (R25), V0.S[2]
 	FADD4(0, 2, 2)
-skip8:
+skip9:
 	FMAX4(2, 4, 2)
 	ADD R9<<2, R7, R25
 	FMOVS F2, (R25)
@@ -6255,7 +6471,7 @@ skip8:
 	VST1 V2.S[2], (R25)
 	MOVW 12(R3), R9
 	ADD R1, R9
-	CBZ R8, skip9
+	CBZ R8, skip10
 	ADD R9<<2, R8, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -6264,7 +6480,7 @@ skip8:
 	ADD $8, R25
 	VLD1 (R25), V0.S[2]
 	FADD4(0, 3, 3)
-skip9:
+skip10:
 	FMAX4(3, 4, 3)
 	ADD R9<<2, R7, R25
 	FMOVS F3, (R25)
@@ -6284,9 +6500,9 @@ skip9:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done10
+	CBZ R1, done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVD $4, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -6294,9 +6510,9 @@ done10:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done11
+	CBZ R1, done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -6312,9 +6528,9 @@ done11:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP items1
-done12:
+done13:
 	RET
 
 // func tile4x1NEON(p *product, row, strips, col, panels, b int)
@@ -6359,6 +6575,10 @@ panelsLeft3:
 	VMOVI $0, V1.B16
 	VMOVI $0, V2.B16
 	VMOVI $0, V3.B16
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
 	MOVD (product_b+0)(R0), R1
 	MOVD panel-64(SP), R3
 	ADD R3<<2, R1, R1
@@ -6366,29 +6586,50 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R7
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R8
-depth4:
+depth5:
 	MOVW (R7), R9
-	ADD R3<<3, R1, R25
-	PRFM (R25), PLDL1KEEP
 	ADD R9<<2, R4, R25
-	VLD1R (R25), [V4.S4]
-	FMOVQ (R1), F5
-	VFMLA V5.S4, V4.S4, V0.S4
+	VLD1R (R25), [V8.S4]
+	FMOVQ (R1), F9
+	VFMLA V9.S4, V8.S4, V4.S4
 	ADD R9<<2, R5, R25
-	VLD1R (R25), [V4.S4]
-	VFMLA V5.S4, V4.S4, V1.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V5.S4
 	ADD R9<<2, R6, R25
-	VLD1R (R25), [V4.S4]
-	VFMLA V5.S4, V4.S4, V2.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V6.S4
 	ADD R9<<2, R2, R25
-	VLD1R (R25), [V4.S4]
-	VFMLA V5.S4, V4.S4, V3.S4
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V7.S4
+	ADD $4, R7
+	ADD R3, R1
+	SUB $1, R8
+	CBZ R8, done4
+	MOVW (R7), R9
+	ADD R9<<2, R4, R25
+	VLD1R (R25), [V8.S4]
+	FMOVQ (R1), F9
+	VFMLA V9.S4, V8.S4, V0.S4
+	ADD R9<<2, R5, R25
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V1.S4
+	ADD R9<<2, R6, R25
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V2.S4
+	ADD R9<<2, R2, R25
+	VLD1R (R25), [V8.S4]
+	VFMLA V9.S4, V8.S4, V3.S4
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(4, 0, 0)
+	FADD4(5, 1, 1)
+	FADD4(6, 2, 2)
+	FADD4(7, 3, 3)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -6397,7 +6638,7 @@ depth4:
 	FADD4(4, 1, 1)
 	FADD4(4, 2, 2)
 	FADD4(4, 3, 3)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -6410,41 +6651,41 @@ skip5:
 	VLD1R (R25), [V4.S4]
 	MOVW (R3), R9
 	ADD R1, R9
-	CBZ R8, skip6
+	CBZ R8, skip7
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F5
 	FADD4(5, 0, 0)
-skip6:
+skip7:
 	FMAX4(0, 4, 0)
 	ADD R9<<2, R7, R25
 	FMOVQ F0, (R25)
 	MOVW 4(R3), R9
 	ADD R1, R9
-	CBZ R8, skip7
+	CBZ R8, skip8
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 1, 1)
-skip7:
+skip8:
 	FMAX4(1, 4, 1)
 	ADD R9<<2, R7, R25
 	FMOVQ F1, (R25)
 	MOVW 8(R3), R9
 	ADD R1, R9
-	CBZ R8, skip8
+	CBZ R8, skip9
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 2, 2)
-skip8:
+skip9:
 	FMAX4(2, 4, 2)
 	ADD R9<<2, R7, R25
 	FMOVQ F2, (R25)
 	MOVW 12(R3), R9
 	ADD R1, R9
-	CBZ R8, skip9
+	CBZ R8, skip10
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 3, 3)
-skip9:
+skip10:
 	FMAX4(3, 4, 3)
 	ADD R9<<2, R7, R25
 	FMOVQ F3, (R25)
@@ -6459,9 +6700,9 @@ skip9:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done10
+	CBZ R1, done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVD $4, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -6469,9 +6710,9 @@ done10:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done11
+	CBZ R1, done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -6487,9 +6728,9 @@ done11:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP items1
-done12:
+done13:
 	RET
 
 // func tile4x2NEON(p *product, row, strips, col, panels, b int)
@@ -6545,7 +6786,7 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R7
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R8
-depth4:
+depth5:
 	MOVW (R7), R9
 	ADD R3<<3, R1, R25
 	PRFM (R25), PLDL1KEEP
@@ -6570,9 +6811,9 @@ depth4:
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
-	BNE depth4
+	BNE depth5
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -6586,7 +6827,7 @@ depth4:
 	FADD4(8, 3, 3)
 	FADD4(8, 5, 5)
 	FADD4(8, 7, 7)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -6599,14 +6840,14 @@ skip5:
 	VLD1R (R25), [V8.S4]
 	MOVW (R3), R9
 	ADD R1, R9
-	CBZ R8, skip6
+	CBZ R8, skip7
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F9
 	FADD4(9, 0, 0)
 	ADD R9<<2, R8, R25
 	FMOVQ 16(R25), F9
 	FADD4(9, 1, 1)
-skip6:
+skip7:
 	FMAX4(0, 8, 0)
 	ADD R9<<2, R7, R25
 	FMOVQ F0, (R25)
@@ -6615,14 +6856,14 @@ skip6:
 	FMOVQ F1, 16(R25)
 	MOVW 4(R3), R9
 	ADD R1, R9
-	CBZ R8, skip7
+	CBZ R8, skip8
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 2, 2)
 	ADD R9<<2, R8, R25
 	FMOVQ 16(R25), F0
 	FADD4(0, 3, 3)
-skip7:
+skip8:
 	FMAX4(2, 8, 2)
 	ADD R9<<2, R7, R25
 	FMOVQ F2, (R25)
@@ -6631,14 +6872,14 @@ skip7:
 	FMOVQ F3, 16(R25)
 	MOVW 8(R3), R9
 	ADD R1, R9
-	CBZ R8, skip8
+	CBZ R8, skip9
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 4, 4)
 	ADD R9<<2, R8, R25
 	FMOVQ 16(R25), F0
 	FADD4(0, 5, 5)
-skip8:
+skip9:
 	FMAX4(4, 8, 4)
 	ADD R9<<2, R7, R25
 	FMOVQ F4, (R25)
@@ -6647,14 +6888,14 @@ skip8:
 	FMOVQ F5, 16(R25)
 	MOVW 12(R3), R9
 	ADD R1, R9
-	CBZ R8, skip9
+	CBZ R8, skip10
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 6, 6)
 	ADD R9<<2, R8, R25
 	FMOVQ 16(R25), F0
 	FADD4(0, 7, 7)
-skip9:
+skip10:
 	FMAX4(6, 8, 6)
 	ADD R9<<2, R7, R25
 	FMOVQ F6, (R25)
@@ -6672,9 +6913,9 @@ skip9:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done10
+	CBZ R1, done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVD $4, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -6682,9 +6923,9 @@ done10:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done11
+	CBZ R1, done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -6700,9 +6941,9 @@ done11:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP items1
-done12:
+done13:
 	RET
 
 // func tile4x3NEON(p *product, row, strips, col, panels, b int)
@@ -6762,7 +7003,7 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R7
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R8
-depth4:
+depth5:
 	MOVW (R7), R9
 	ADD R3<<3, R1, R25
 	PRFM (R25), PLDL1KEEP
@@ -6792,9 +7033,9 @@ depth4:
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
-	BNE depth4
+	BNE depth5
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -6813,7 +7054,7 @@ depth4:
 	FADD4(12, 5, 5)
 	FADD4(12, 8, 8)
 	FADD4(12, 11, 11)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -6826,7 +7067,7 @@ skip5:
 	VLD1R (R25), [V12.S4]
 	MOVW (R3), R9
 	ADD R1, R9
-	CBZ R8, skip6
+	CBZ R8, skip7
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F13
 	FADD4(13, 0, 0)
@@ -6836,7 +7077,7 @@ skip5:
 	ADD R9<<2, R8, R25
 	FMOVQ 32(R25), F13
 	FADD4(13, 2, 2)
-skip6:
+skip7:
 	FMAX4(0, 12, 0)
 	ADD R9<<2, R7, R25
 	FMOVQ F0, (R25)
@@ -6848,7 +7089,7 @@ skip6:
 	FMOVQ F2, 32(R25)
 	MOVW 4(R3), R9
 	ADD R1, R9
-	CBZ R8, skip7
+	CBZ R8, skip8
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 3, 3)
@@ -6858,7 +7099,7 @@ skip6:
 	ADD R9<<2, R8, R25
 	FMOVQ 32(R25), F0
 	FADD4(0, 5, 5)
-skip7:
+skip8:
 	FMAX4(3, 12, 3)
 	ADD R9<<2, R7, R25
 	FMOVQ F3, (R25)
@@ -6870,7 +7111,7 @@ skip7:
 	FMOVQ F5, 32(R25)
 	MOVW 8(R3), R9
 	ADD R1, R9
-	CBZ R8, skip8
+	CBZ R8, skip9
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 6, 6)
@@ -6880,7 +7121,7 @@ skip7:
 	ADD R9<<2, R8, R25
 	FMOVQ 32(R25), F0
 	FADD4(0, 8, 8)
-skip8:
+skip9:
 	FMAX4(6, 12, 6)
 	ADD R9<<2, R7, R25
 	FMOVQ F6, (R25)
@@ -6892,7 +7133,7 @@ skip8:
 	FMOVQ F8, 32(R25)
 	MOVW 12(R3), R9
 	ADD R1, R9
-	CBZ R8, skip9
+	CBZ R8, skip10
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 9, 9)
@@ -6902,7 +7143,7 @@ skip8:
 	ADD R9<<2, R8, R25
 	FMOVQ 32(R25), F0
 	FADD4(0, 11, 11)
-skip9:
+skip10:
 	FMAX4(9, 12, 9)
 	ADD R9<<2, R7, R25
 	FMOVQ F9, (R25)
@@ -6923,9 +7164,9 @@ skip9:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done10
+	CBZ R1, done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVD $4, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -6933,9 +7174,9 @@ done10:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done11
+	CBZ R1, done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -6951,9 +7192,9 @@ done11:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP items1
-done12:
+done13:
 	RET
 
 // func tile4x4NEON(p *product, row, strips, col, panels, b int)
@@ -7017,7 +7258,7 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R7
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R8
-depth4:
+depth5:
 	MOVW (R7), R9
 	ADD R3<<3, R1, R25
 	PRFM (R25), PLDL1KEEP
@@ -7052,9 +7293,9 @@ depth4:
 	ADD $4, R7
 	ADD R3, R1
 	SUBS $1, R8
-	BNE depth4
+	BNE depth5
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -7078,7 +7319,7 @@ depth4:
 	FADD4(16, 7, 7)
 	FADD4(16, 11, 11)
 	FADD4(16, 15, 15)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -7091,7 +7332,7 @@ skip5:
 	VLD1R (R25), [V16.S4]
 	MOVW (R3), R9
 	ADD R1, R9
-	CBZ R8, skip6
+	CBZ R8, skip7
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F17
 	FADD4(17, 0, 0)
@@ -7104,7 +7345,7 @@ skip5:
 	ADD R9<<2, R8, R25
 	FMOVQ 48(R25), F17
 	FADD4(17, 3, 3)
-skip6:
+skip7:
 	FMAX4(0, 16, 0)
 	ADD R9<<2, R7, R25
 	FMOVQ F0, (R25)
@@ -7119,7 +7360,7 @@ skip6:
 	FMOVQ F3, 48(R25)
 	MOVW 4(R3), R9
 	ADD R1, R9
-	CBZ R8, skip7
+	CBZ R8, skip8
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 4, 4)
@@ -7132,7 +7373,7 @@ skip6:
 	ADD R9<<2, R8, R25
 	FMOVQ 48(R25), F0
 	FADD4(0, 7, 7)
-skip7:
+skip8:
 	FMAX4(4, 16, 4)
 	ADD R9<<2, R7, R25
 	FMOVQ F4, (R25)
@@ -7147,7 +7388,7 @@ skip7:
 	FMOVQ F7, 48(R25)
 	MOVW 8(R3), R9
 	ADD R1, R9
-	CBZ R8, skip8
+	CBZ R8, skip9
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 8, 8)
@@ -7160,7 +7401,7 @@ skip7:
 	ADD R9<<2, R8, R25
 	FMOVQ 48(R25), F0
 	FADD4(0, 11, 11)
-skip8:
+skip9:
 	FMAX4(8, 16, 8)
 	ADD R9<<2, R7, R25
 	FMOVQ F8, (R25)
@@ -7175,7 +7416,7 @@ skip8:
 	FMOVQ F11, 48(R25)
 	MOVW 12(R3), R9
 	ADD R1, R9
-	CBZ R8, skip9
+	CBZ R8, skip10
 	ADD R9<<2, R8, R25
 	FMOVQ (R25), F0
 	FADD4(0, 12, 12)
@@ -7188,7 +7429,7 @@ skip8:
 	ADD R9<<2, R8, R25
 	FMOVQ 48(R25), F0
 	FADD4(0, 15, 15)
-skip9:
+skip10:
 	FMAX4(12, 16, 12)
 	ADD R9<<2, R7, R25
 	FMOVQ F12, (R25)
@@ -7212,9 +7453,9 @@ skip9:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done10
+	CBZ R1, done11
 	JMP panelsLeft3
-done10:
+done11:
 	MOVD $4, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -7222,9 +7463,9 @@ done10:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done11
+	CBZ R1, done12
 	JMP stripsLeft2
-done11:
+done12:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -7240,9 +7481,9 @@ done11:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP items1
-done12:
+done13:
 	RET
 
 // func tile6x0NEON(p *product, row, strips, col, panels, b int)
@@ -7302,6 +7543,12 @@ panelsLeft3:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	MOVD (product_b+0)(R0), R1
 	MOVD panel-64(SP), R3
 	ADD R3<<2, R1, R1
@@ -7309,41 +7556,76 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R9
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R10
-depth4:
+depth5:
 	MOVW (R9), R11
-	ADD R3<<3, R1, R25
-	PRFM (R25), PLDL1KEEP
 	ADD R11<<2, R4, R25
-	VLD1R (R25), [V6.S4]
+	VLD1R (R25), [V12.S4]
 	ADD $0, R1, R25
-	FMOVS (R25), F7
+	FMOVS (R25), F13
 	TBZ $1, R24, 5(PC)
-	FMOVD (R25), F7
+	FMOVD (R25), F13
 	TBZ $0, R24, 3(PC)
 	ADD $8, R25
-	VLD1 (R25), V7.S[2]
-	VFMLA V7.S4, V6.S4, V0.S4
+	VLD1 (R25), V13.S[2]
+	VFMLA V13.S4, V12.S4, V6.S4
 	ADD R11<<2, R5, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V1.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V7.S4
 	ADD R11<<2, R6, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V2.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V8.S4
 	ADD R11<<2, R7, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V3.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V9.S4
 	ADD R11<<2, R8, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V4.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V10.S4
 	ADD R11<<2, R2, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V5.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V11.S4
+	ADD $4, R9
+	ADD R3, R1
+	SUB $1, R10
+	CBZ R10, done4
+	MOVW (R9), R11
+	ADD R11<<2, R4, R25
+	VLD1R (R25), [V12.S4]
+	ADD $0, R1, R25
+	FMOVS (R25), F13
+	TBZ $1, R24, 5(PC)
+	FMOVD (R25), F13
+	TBZ $0, R24, 3(PC)
+	ADD $8, R25
+	VLD1 (R25), V13.S[2]
+	VFMLA V13.S4, V12.S4, V0.S4
+	ADD R11<<2, R5, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V1.S4
+	ADD R11<<2, R6, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V2.S4
+	ADD R11<<2, R7, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V3.S4
+	ADD R11<<2, R8, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V4.S4
+	ADD R11<<2, R2, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V5.S4
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(6, 0, 0)
+	FADD4(7, 1, 1)
+	FADD4(8, 2, 2)
+	FADD4(9, 3, 3)
+	FADD4(10, 4, 4)
+	FADD4(11, 5, 5)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -7360,7 +7642,7 @@ depth4:
 	FADD4(6, 3, 3)
 	FADD4(6, 4, 4)
 	FADD4(6, 5, 5)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -7373,7 +7655,7 @@ skip5:
 	VLD1R (R25), [V6.S4]
 	MOVW (R3), R11
 	ADD R1, R11
-	CBZ R10, skip6
+	CBZ R10, skip7
 	ADD R11<<2, R10, R25
 	FMOVS (R25), F7
 	TBZ $1, R24, 5(PC)
@@ -7382,7 +7664,7 @@ skip5:
 	ADD $8, R25
 	VLD1 (R25), V7.S[2]
 	FADD4(7, 0, 0)
-skip6:
+skip7:
 	FMAX4(0, 6, 0)
 	ADD R11<<2, R9, R25
 	FMOVS F0, (R25)
@@ -7393,7 +7675,7 @@ skip6:
 	VST1 V0.S[2], (R25)
 	MOVW 4(R3), R11
 	ADD R1, R11
-	CBZ R10, skip7
+	CBZ R10, skip8
 	ADD R11<<2, R10, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -7402,7 +7684,7 @@ skip6:
 	ADD $8, R25
 	VLD1 (R25), V0.S[2]
 	FADD4(0, 1, 1)
-skip7:
+skip8:
 	FMAX4(1, 6, 1)
 	ADD R11<<2, R9, R25
 	FMOVS F1, (R25)
@@ -7413,7 +7695,7 @@ skip7:
 	VST1 V1.S[2], (R25)
 	MOVW 8(R3), R11
 	ADD R1, R11
-	CBZ R10, skip8
+	CBZ R10, skip9
 	ADD R11<<2, R10, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -7422,7 +7704,7 @@ skip7:
 	ADD $8, R25
 	VLD1 (R25), V0.S[2]
 	FADD4(0, 2, 2)
-skip8:
+skip9:
 	FMAX4(2, 6, 2)
 	ADD R11<<2, R9, R25
 	FMOVS F2, (R25)
@@ -7433,7 +7715,7 @@ skip8:
 	VST1 V2.S[2], (R25)
 	MOVW 12(R3), R11
 	ADD R1, R11
-	CBZ R10, skip9
+	CBZ R10, skip10
 	ADD R11<<2, R10, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -7442,7 +7724,7 @@ skip8:
 	ADD $8, R25
 	VLD1 (R25), V0.S[2]
 	FADD4(0, 3, 3)
-skip9:
+skip10:
 	FMAX4(3, 6, 3)
 	ADD R11<<2, R9, R25
 	FMOVS F3, (R25)
@@ -7453,7 +7735,7 @@ skip9:
 	VST1 V3.S[2], (R25)
 	MOVW 16(R3), R11
 	ADD R1, R11
-	CBZ R10, skip10
+	CBZ R10, skip11
 	ADD R11<<2, R10, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -7462,7 +7744,7 @@ skip9:
 	ADD $8, R25
 	VLD1 (R25), V0.S[2]
 	FADD4(0, 4, 4)
-skip10:
+skip11:
 	FMAX4(4, 6, 4)
 	ADD R11<<2, R9, R25
 	FMOVS F4, (R25)
@@ -7473,7 +7755,7 @@ skip10:
 	VST1 V4.S[2], (R25)
 	MOVW 20(R3), R11
 	ADD R1, R11
-	CBZ R10, skip11
+	CBZ R10, skip12
 	ADD R11<<2, R10, R25
 	FMOVS (R25), F0
 	TBZ $1, R24, 5(PC)
@@ -7482,7 +7764,7 @@ skip10:
 	ADD $8, R25
 	VLD1 (R25), V0.S[2]
 	FADD4(0, 5, 5)
-skip11:
+skip12:
 	FMAX4(5, 6, 5)
 	ADD R11<<2, R9, R25
 	FMOVS F5, (R25)
@@ -7502,9 +7784,9 @@ skip11:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVD $6, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -7512,9 +7794,9 @@ done12:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done13
+	CBZ R1, done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -7530,9 +7812,9 @@ done13:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done14
+	CBZ R1, done15
 	JMP items1
-done14:
+done15:
 	RET
 
 // func tile6x1NEON(p *product, row, strips, col, panels, b int)
@@ -7583,6 +7865,12 @@ panelsLeft3:
 	VMOVI $0, V3.B16
 	VMOVI $0, V4.B16
 	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	VMOVI $0, V8.B16
+	VMOVI $0, V9.B16
+	VMOVI $0, V10.B16
+	VMOVI $0, V11.B16
 	MOVD (product_b+0)(R0), R1
 	MOVD panel-64(SP), R3
 	ADD R3<<2, R1, R1
@@ -7590,35 +7878,64 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R9
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R10
-depth4:
+depth5:
 	MOVW (R9), R11
-	ADD R3<<3, R1, R25
-	PRFM (R25), PLDL1KEEP
 	ADD R11<<2, R4, R25
-	VLD1R (R25), [V6.S4]
-	FMOVQ (R1), F7
-	VFMLA V7.S4, V6.S4, V0.S4
+	VLD1R (R25), [V12.S4]
+	FMOVQ (R1), F13
+	VFMLA V13.S4, V12.S4, V6.S4
 	ADD R11<<2, R5, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V1.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V7.S4
 	ADD R11<<2, R6, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V2.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V8.S4
 	ADD R11<<2, R7, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V3.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V9.S4
 	ADD R11<<2, R8, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V4.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V10.S4
 	ADD R11<<2, R2, R25
-	VLD1R (R25), [V6.S4]
-	VFMLA V7.S4, V6.S4, V5.S4
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V11.S4
+	ADD $4, R9
+	ADD R3, R1
+	SUB $1, R10
+	CBZ R10, done4
+	MOVW (R9), R11
+	ADD R11<<2, R4, R25
+	VLD1R (R25), [V12.S4]
+	FMOVQ (R1), F13
+	VFMLA V13.S4, V12.S4, V0.S4
+	ADD R11<<2, R5, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V1.S4
+	ADD R11<<2, R6, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V2.S4
+	ADD R11<<2, R7, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V3.S4
+	ADD R11<<2, R8, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V4.S4
+	ADD R11<<2, R2, R25
+	VLD1R (R25), [V12.S4]
+	VFMLA V13.S4, V12.S4, V5.S4
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
-	BNE depth4
+	BNE depth5
+done4:
+	FADD4(6, 0, 0)
+	FADD4(7, 1, 1)
+	FADD4(8, 2, 2)
+	FADD4(9, 3, 3)
+	FADD4(10, 4, 4)
+	FADD4(11, 5, 5)
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -7629,7 +7946,7 @@ depth4:
 	FADD4(6, 3, 3)
 	FADD4(6, 4, 4)
 	FADD4(6, 5, 5)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -7642,61 +7959,61 @@ skip5:
 	VLD1R (R25), [V6.S4]
 	MOVW (R3), R11
 	ADD R1, R11
-	CBZ R10, skip6
+	CBZ R10, skip7
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F7
 	FADD4(7, 0, 0)
-skip6:
+skip7:
 	FMAX4(0, 6, 0)
 	ADD R11<<2, R9, R25
 	FMOVQ F0, (R25)
 	MOVW 4(R3), R11
 	ADD R1, R11
-	CBZ R10, skip7
+	CBZ R10, skip8
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 1, 1)
-skip7:
+skip8:
 	FMAX4(1, 6, 1)
 	ADD R11<<2, R9, R25
 	FMOVQ F1, (R25)
 	MOVW 8(R3), R11
 	ADD R1, R11
-	CBZ R10, skip8
+	CBZ R10, skip9
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 2, 2)
-skip8:
+skip9:
 	FMAX4(2, 6, 2)
 	ADD R11<<2, R9, R25
 	FMOVQ F2, (R25)
 	MOVW 12(R3), R11
 	ADD R1, R11
-	CBZ R10, skip9
+	CBZ R10, skip10
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 3, 3)
-skip9:
+skip10:
 	FMAX4(3, 6, 3)
 	ADD R11<<2, R9, R25
 	FMOVQ F3, (R25)
 	MOVW 16(R3), R11
 	ADD R1, R11
-	CBZ R10, skip10
+	CBZ R10, skip11
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 4, 4)
-skip10:
+skip11:
 	FMAX4(4, 6, 4)
 	ADD R11<<2, R9, R25
 	FMOVQ F4, (R25)
 	MOVW 20(R3), R11
 	ADD R1, R11
-	CBZ R10, skip11
+	CBZ R10, skip12
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 5, 5)
-skip11:
+skip12:
 	FMAX4(5, 6, 5)
 	ADD R11<<2, R9, R25
 	FMOVQ F5, (R25)
@@ -7711,9 +8028,9 @@ skip11:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVD $6, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -7721,9 +8038,9 @@ done12:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done13
+	CBZ R1, done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -7739,9 +8056,9 @@ done13:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done14
+	CBZ R1, done15
 	JMP items1
-done14:
+done15:
 	RET
 
 // func tile6x2NEON(p *product, row, strips, col, panels, b int)
@@ -7805,7 +8122,7 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R9
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R10
-depth4:
+depth5:
 	MOVW (R9), R11
 	ADD R3<<3, R1, R25
 	PRFM (R25), PLDL1KEEP
@@ -7838,9 +8155,9 @@ depth4:
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
-	BNE depth4
+	BNE depth5
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -7858,7 +8175,7 @@ depth4:
 	FADD4(12, 7, 7)
 	FADD4(12, 9, 9)
 	FADD4(12, 11, 11)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -7871,14 +8188,14 @@ skip5:
 	VLD1R (R25), [V12.S4]
 	MOVW (R3), R11
 	ADD R1, R11
-	CBZ R10, skip6
+	CBZ R10, skip7
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F13
 	FADD4(13, 0, 0)
 	ADD R11<<2, R10, R25
 	FMOVQ 16(R25), F13
 	FADD4(13, 1, 1)
-skip6:
+skip7:
 	FMAX4(0, 12, 0)
 	ADD R11<<2, R9, R25
 	FMOVQ F0, (R25)
@@ -7887,14 +8204,14 @@ skip6:
 	FMOVQ F1, 16(R25)
 	MOVW 4(R3), R11
 	ADD R1, R11
-	CBZ R10, skip7
+	CBZ R10, skip8
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 2, 2)
 	ADD R11<<2, R10, R25
 	FMOVQ 16(R25), F0
 	FADD4(0, 3, 3)
-skip7:
+skip8:
 	FMAX4(2, 12, 2)
 	ADD R11<<2, R9, R25
 	FMOVQ F2, (R25)
@@ -7903,14 +8220,14 @@ skip7:
 	FMOVQ F3, 16(R25)
 	MOVW 8(R3), R11
 	ADD R1, R11
-	CBZ R10, skip8
+	CBZ R10, skip9
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 4, 4)
 	ADD R11<<2, R10, R25
 	FMOVQ 16(R25), F0
 	FADD4(0, 5, 5)
-skip8:
+skip9:
 	FMAX4(4, 12, 4)
 	ADD R11<<2, R9, R25
 	FMOVQ F4, (R25)
@@ -7919,14 +8236,14 @@ skip8:
 	FMOVQ F5, 16(R25)
 	MOVW 12(R3), R11
 	ADD R1, R11
-	CBZ R10, skip9
+	CBZ R10, skip10
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 6, 6)
 	ADD R11<<2, R10, R25
 	FMOVQ 16(R25), F0
 	FADD4(0, 7, 7)
-skip9:
+skip10:
 	FMAX4(6, 12, 6)
 	ADD R11<<2, R9, R25
 	FMOVQ F6, (R25)
@@ -7935,14 +8252,14 @@ skip9:
 	FMOVQ F7, 16(R25)
 	MOVW 16(R3), R11
 	ADD R1, R11
-	CBZ R10, skip10
+	CBZ R10, skip11
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 8, 8)
 	ADD R11<<2, R10, R25
 	FMOVQ 16(R25), F0
 	FADD4(0, 9, 9)
-skip10:
+skip11:
 	FMAX4(8, 12, 8)
 	ADD R11<<2, R9, R25
 	FMOVQ F8, (R25)
@@ -7951,14 +8268,14 @@ skip10:
 	FMOVQ F9, 16(R25)
 	MOVW 20(R3), R11
 	ADD R1, R11
-	CBZ R10, skip11
+	CBZ R10, skip12
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 10, 10)
 	ADD R11<<2, R10, R25
 	FMOVQ 16(R25), F0
 	FADD4(0, 11, 11)
-skip11:
+skip12:
 	FMAX4(10, 12, 10)
 	ADD R11<<2, R9, R25
 	FMOVQ F10, (R25)
@@ -7976,9 +8293,9 @@ skip11:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVD $6, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -7986,9 +8303,9 @@ done12:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done13
+	CBZ R1, done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -8004,9 +8321,9 @@ done13:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done14
+	CBZ R1, done15
 	JMP items1
-done14:
+done15:
 	RET
 
 // func tile6x3NEON(p *product, row, strips, col, panels, b int)
@@ -8076,7 +8393,7 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R9
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R10
-depth4:
+depth5:
 	MOVW (R9), R11
 	ADD R3<<3, R1, R25
 	PRFM (R25), PLDL1KEEP
@@ -8116,9 +8433,9 @@ depth4:
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
-	BNE depth4
+	BNE depth5
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -8143,7 +8460,7 @@ depth4:
 	FADD4(18, 11, 11)
 	FADD4(18, 14, 14)
 	FADD4(18, 17, 17)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -8156,7 +8473,7 @@ skip5:
 	VLD1R (R25), [V18.S4]
 	MOVW (R3), R11
 	ADD R1, R11
-	CBZ R10, skip6
+	CBZ R10, skip7
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F19
 	FADD4(19, 0, 0)
@@ -8166,7 +8483,7 @@ skip5:
 	ADD R11<<2, R10, R25
 	FMOVQ 32(R25), F19
 	FADD4(19, 2, 2)
-skip6:
+skip7:
 	FMAX4(0, 18, 0)
 	ADD R11<<2, R9, R25
 	FMOVQ F0, (R25)
@@ -8178,7 +8495,7 @@ skip6:
 	FMOVQ F2, 32(R25)
 	MOVW 4(R3), R11
 	ADD R1, R11
-	CBZ R10, skip7
+	CBZ R10, skip8
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 3, 3)
@@ -8188,7 +8505,7 @@ skip6:
 	ADD R11<<2, R10, R25
 	FMOVQ 32(R25), F0
 	FADD4(0, 5, 5)
-skip7:
+skip8:
 	FMAX4(3, 18, 3)
 	ADD R11<<2, R9, R25
 	FMOVQ F3, (R25)
@@ -8200,7 +8517,7 @@ skip7:
 	FMOVQ F5, 32(R25)
 	MOVW 8(R3), R11
 	ADD R1, R11
-	CBZ R10, skip8
+	CBZ R10, skip9
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 6, 6)
@@ -8210,7 +8527,7 @@ skip7:
 	ADD R11<<2, R10, R25
 	FMOVQ 32(R25), F0
 	FADD4(0, 8, 8)
-skip8:
+skip9:
 	FMAX4(6, 18, 6)
 	ADD R11<<2, R9, R25
 	FMOVQ F6, (R25)
@@ -8222,7 +8539,7 @@ skip8:
 	FMOVQ F8, 32(R25)
 	MOVW 12(R3), R11
 	ADD R1, R11
-	CBZ R10, skip9
+	CBZ R10, skip10
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 9, 9)
@@ -8232,7 +8549,7 @@ skip8:
 	ADD R11<<2, R10, R25
 	FMOVQ 32(R25), F0
 	FADD4(0, 11, 11)
-skip9:
+skip10:
 	FMAX4(9, 18, 9)
 	ADD R11<<2, R9, R25
 	FMOVQ F9, (R25)
@@ -8244,7 +8561,7 @@ skip9:
 	FMOVQ F11, 32(R25)
 	MOVW 16(R3), R11
 	ADD R1, R11
-	CBZ R10, skip10
+	CBZ R10, skip11
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 12, 12)
@@ -8254,7 +8571,7 @@ skip9:
 	ADD R11<<2, R10, R25
 	FMOVQ 32(R25), F0
 	FADD4(0, 14, 14)
-skip10:
+skip11:
 	FMAX4(12, 18, 12)
 	ADD R11<<2, R9, R25
 	FMOVQ F12, (R25)
@@ -8266,7 +8583,7 @@ skip10:
 	FMOVQ F14, 32(R25)
 	MOVW 20(R3), R11
 	ADD R1, R11
-	CBZ R10, skip11
+	CBZ R10, skip12
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 15, 15)
@@ -8276,7 +8593,7 @@ skip10:
 	ADD R11<<2, R10, R25
 	FMOVQ 32(R25), F0
 	FADD4(0, 17, 17)
-skip11:
+skip12:
 	FMAX4(15, 18, 15)
 	ADD R11<<2, R9, R25
 	FMOVQ F15, (R25)
@@ -8297,9 +8614,9 @@ skip11:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVD $6, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -8307,9 +8624,9 @@ done12:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done13
+	CBZ R1, done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -8325,9 +8642,9 @@ done13:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done14
+	CBZ R1, done15
 	JMP items1
-done14:
+done15:
 	RET
 
 // func tile6x4NEON(p *product, row, strips, col, panels, b int)
@@ -8403,7 +8720,7 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R9
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R10
-depth4:
+depth5:
 	MOVW (R9), R11
 	ADD R3<<3, R1, R25
 	PRFM (R25), PLDL1KEEP
@@ -8450,9 +8767,9 @@ depth4:
 	ADD $4, R9
 	ADD R3, R1
 	SUBS $1, R10
-	BNE depth4
+	BNE depth5
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -8484,7 +8801,7 @@ depth4:
 	FADD4(24, 15, 15)
 	FADD4(24, 19, 19)
 	FADD4(24, 23, 23)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -8497,7 +8814,7 @@ skip5:
 	VLD1R (R25), [V24.S4]
 	MOVW (R3), R11
 	ADD R1, R11
-	CBZ R10, skip6
+	CBZ R10, skip7
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F25
 	FADD4(25, 0, 0)
@@ -8510,7 +8827,7 @@ skip5:
 	ADD R11<<2, R10, R25
 	FMOVQ 48(R25), F25
 	FADD4(25, 3, 3)
-skip6:
+skip7:
 	FMAX4(0, 24, 0)
 	ADD R11<<2, R9, R25
 	FMOVQ F0, (R25)
@@ -8525,7 +8842,7 @@ skip6:
 	FMOVQ F3, 48(R25)
 	MOVW 4(R3), R11
 	ADD R1, R11
-	CBZ R10, skip7
+	CBZ R10, skip8
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 4, 4)
@@ -8538,7 +8855,7 @@ skip6:
 	ADD R11<<2, R10, R25
 	FMOVQ 48(R25), F0
 	FADD4(0, 7, 7)
-skip7:
+skip8:
 	FMAX4(4, 24, 4)
 	ADD R11<<2, R9, R25
 	FMOVQ F4, (R25)
@@ -8553,7 +8870,7 @@ skip7:
 	FMOVQ F7, 48(R25)
 	MOVW 8(R3), R11
 	ADD R1, R11
-	CBZ R10, skip8
+	CBZ R10, skip9
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 8, 8)
@@ -8566,7 +8883,7 @@ skip7:
 	ADD R11<<2, R10, R25
 	FMOVQ 48(R25), F0
 	FADD4(0, 11, 11)
-skip8:
+skip9:
 	FMAX4(8, 24, 8)
 	ADD R11<<2, R9, R25
 	FMOVQ F8, (R25)
@@ -8581,7 +8898,7 @@ skip8:
 	FMOVQ F11, 48(R25)
 	MOVW 12(R3), R11
 	ADD R1, R11
-	CBZ R10, skip9
+	CBZ R10, skip10
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 12, 12)
@@ -8594,7 +8911,7 @@ skip8:
 	ADD R11<<2, R10, R25
 	FMOVQ 48(R25), F0
 	FADD4(0, 15, 15)
-skip9:
+skip10:
 	FMAX4(12, 24, 12)
 	ADD R11<<2, R9, R25
 	FMOVQ F12, (R25)
@@ -8609,7 +8926,7 @@ skip9:
 	FMOVQ F15, 48(R25)
 	MOVW 16(R3), R11
 	ADD R1, R11
-	CBZ R10, skip10
+	CBZ R10, skip11
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 16, 16)
@@ -8622,7 +8939,7 @@ skip9:
 	ADD R11<<2, R10, R25
 	FMOVQ 48(R25), F0
 	FADD4(0, 19, 19)
-skip10:
+skip11:
 	FMAX4(16, 24, 16)
 	ADD R11<<2, R9, R25
 	FMOVQ F16, (R25)
@@ -8637,7 +8954,7 @@ skip10:
 	FMOVQ F19, 48(R25)
 	MOVW 20(R3), R11
 	ADD R1, R11
-	CBZ R10, skip11
+	CBZ R10, skip12
 	ADD R11<<2, R10, R25
 	FMOVQ (R25), F0
 	FADD4(0, 20, 20)
@@ -8650,7 +8967,7 @@ skip10:
 	ADD R11<<2, R10, R25
 	FMOVQ 48(R25), F0
 	FADD4(0, 23, 23)
-skip11:
+skip12:
 	FMAX4(20, 24, 20)
 	ADD R11<<2, R9, R25
 	FMOVQ F20, (R25)
@@ -8674,9 +8991,9 @@ skip11:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done12
+	CBZ R1, done13
 	JMP panelsLeft3
-done12:
+done13:
 	MOVD $6, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -8684,9 +9001,9 @@ done12:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done13
+	CBZ R1, done14
 	JMP stripsLeft2
-done13:
+done14:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -8702,9 +9019,9 @@ done13:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done14
+	CBZ R1, done15
 	JMP items1
-done14:
+done15:
 	RET
 
 // func tile1x8NEON(p *product, row, strips, col, panels, b int)
@@ -8754,7 +9071,7 @@ panelsLeft3:
 	MOVD (product_aCols+0)(R0), R4
 	LSL $2, R3
 	MOVD (product_aCols+8)(R0), R5
-depth4:
+depth5:
 	MOVW (R4), R6
 	ADD R6<<2, R2, R25
 	VLD1R (R25), [V8.S4]
@@ -8777,9 +9094,9 @@ depth4:
 	ADD $4, R4
 	ADD R3, R1
 	SUBS $1, R5
-	BNE depth4
+	BNE depth5
 	MOVD (product_bias+0)(R0), R1
-	CBZ R1, skip5
+	CBZ R1, skip6
 	MOVD (product_bias+0)(R0), R1
 	MOVD column-56(SP), R3
 	ADD R3<<2, R1, R1
@@ -8799,7 +9116,7 @@ depth4:
 	FADD4(8, 6, 6)
 	FMOVQ 112(R1), F8
 	FADD4(8, 7, 7)
-skip5:
+skip6:
 	MOVD cItem-24(SP), R1
 	MOVD column-56(SP), R3
 	ADD R3, R1
@@ -8812,7 +9129,7 @@ skip5:
 	VLD1R (R25), [V8.S4]
 	MOVW (R3), R6
 	ADD R1, R6
-	CBZ R5, skip6
+	CBZ R5, skip7
 	ADD R6<<2, R5, R25
 	FMOVQ (R25), F9
 	FADD4(9, 0, 0)
@@ -8837,7 +9154,7 @@ skip5:
 	ADD R6<<2, R5, R25
 	FMOVQ 112(R25), F9
 	FADD4(9, 7, 7)
-skip6:
+skip7:
 	FMAX4(0, 8, 0)
 	ADD R6<<2, R4, R25
 	FMOVQ F0, (R25)
@@ -8877,9 +9194,9 @@ skip6:
 	MOVD panelsLeft-72(SP), R1
 	SUB $1, R1
 	MOVD R1, panelsLeft-72(SP)
-	CBZ R1, done7
+	CBZ R1, done8
 	JMP panelsLeft3
-done7:
+done8:
 	MOVD $1, R1
 	MOVD strip-40(SP), R2
 	ADD R2, R1
@@ -8887,9 +9204,9 @@ done7:
 	MOVD stripsLeft-48(SP), R1
 	SUB $1, R1
 	MOVD R1, stripsLeft-48(SP)
-	CBZ R1, done8
+	CBZ R1, done9
 	JMP stripsLeft2
-done8:
+done9:
 	MOVD (product_aStep+0)(R0), R1
 	MOVD aItem-8(SP), R2
 	ADD R2, R1
@@ -8905,7 +9222,7 @@ done8:
 	MOVD items-32(SP), R1
 	SUB $1, R1
 	MOVD R1, items-32(SP)
-	CBZ R1, done9
+	CBZ R1, done10
 	JMP items1
-done9:
+done10:
 	RET

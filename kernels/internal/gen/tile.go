@@ -86,35 +86,63 @@ func (t *tile) rowsOfA(item, row literal) (rows []*register) {
 	return rows
 }
 
-// multiply is the inner loop. Each step loads one row of the panel, and adds it
-// to each row of sums, times one element of A.
+// multiply is the inner loop. A small tile has too few sums to keep the
+// multipliers busy, so it keeps two sets of them, which take turns.
 func (t *tile) multiply(a []*register, panel literal) {
-	t.sums = make([][]*register, t.rows)
-	for i := range t.sums {
-		for range t.vectors {
-			t.sums[i] = append(t.sums[i], t.vector(zero))
-		}
+	t.sums = t.zeros()
+	var others [][]*register
+	if count := t.rows * t.vectors; count < 8 && 2*count+t.vectors < t.target.vectors {
+		others = t.zeros()
 	}
 	b, bStride, next := t.element("b", panel), t.get("bStride"), t.get("aCols")
 	t.emit(toBytes, bStride)
-	t.repeat("depth", t.integer(loadInt, t.field("aCols", 8)), func() {
-		k := t.integer(loadInt32, at(next, 0))
-		var panelRow []*register
-		for line := 0; line < 4*t.lanes*t.vectors && t.rows > 2; line += 64 {
-			t.emit(prefetch, memory{base: b, index: bStride, scale: 8, offset: line}) // eight steps ahead
+	left, done := t.integer(loadInt, t.field("aCols", 8)), t.newLabel("done")
+	t.repeat("depth", left, func() {
+		if others != nil {
+			t.step(others, a, b, bStride, next)
+			t.emit(subInt, left, immediate(1))
+			t.emit(jumpIfZero, left, done)
 		}
-		for i, sums := range t.sums {
-			factor := t.vector(broadcast, memory{base: a[i], index: k, scale: 4})
-			for j, sum := range sums {
-				if i == 0 {
-					panelRow = append(panelRow, t.loadPart(at(b, 4*t.lanes*j), t.masked))
-				}
-				t.emit(t.accumulate, sum, factor, panelRow[j])
-			}
-		}
-		t.emit(addInt, next, immediate(4))
-		t.emit(addInt, b, bStride)
+		t.step(t.sums, a, b, bStride, next)
 	})
+	if others != nil {
+		t.mark(done)
+	}
+	for i, row := range others {
+		for j, sum := range row {
+			t.emit(add, t.sums[i][j], t.sums[i][j], sum)
+		}
+	}
+}
+
+func (t *tile) zeros() [][]*register {
+	sums := make([][]*register, t.rows)
+	for i := range sums {
+		for range t.vectors {
+			sums[i] = append(sums[i], t.vector(zero))
+		}
+	}
+	return sums
+}
+
+// step loads one row of the panel, and adds it to each row of sums, times one element of A.
+func (t *tile) step(sums [][]*register, a []*register, b, bStride, next *register) {
+	k := t.integer(loadInt32, at(next, 0))
+	var panelRow []*register
+	for line := 0; line < 4*t.lanes*t.vectors && t.rows > 2 && t.vectors > 1; line += 64 {
+		t.emit(prefetch, memory{base: b, index: bStride, scale: 8, offset: line}) // eight steps ahead
+	}
+	for i, row := range sums {
+		factor := t.vector(broadcast, memory{base: a[i], index: k, scale: 4})
+		for j, sum := range row {
+			if i == 0 {
+				panelRow = append(panelRow, t.loadPart(at(b, 4*t.lanes*j), t.masked))
+			}
+			t.emit(t.accumulate, sum, factor, panelRow[j])
+		}
+	}
+	t.emit(addInt, next, immediate(4))
+	t.emit(addInt, b, bStride)
 }
 
 func (t *tile) addBias(col literal) {

@@ -1,7 +1,6 @@
 """What the peers' benchmarks measure with."""
 
 import resource
-import statistics
 import time
 from collections.abc import Callable
 
@@ -10,14 +9,12 @@ def peak_rss_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
 
 
-def median_seconds(run: Callable[[], object], budget: float) -> float:
-    """Times at least five calls, after two to warm up."""
+def mean_seconds(run: Callable[[], object], budget: float) -> float:
+    """Times at least five calls, after two to warm up. Go's benchmarks also report a mean."""
     run()
     run()
-    times: list[float] = []
-    end = time.perf_counter() + budget
-    while len(times) < 5 or time.perf_counter() < end:
-        start = time.perf_counter()
+    calls, elapsed, start = 0, 0.0, time.perf_counter()
+    while calls < 5 or elapsed < budget:
         run()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times)
+        calls, elapsed = calls + 1, time.perf_counter() - start
+    return elapsed / calls

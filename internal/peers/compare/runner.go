@@ -20,7 +20,7 @@ import (
 
 const (
 	peersFolder = "internal/peers"
-	turnSeconds = "1.5"
+	turnSeconds = "1"
 )
 
 // tuned is the best environment known for each side.

@@ -86,8 +86,11 @@ func (g *GEMM) splitResult() {
 		b = g.Cache.packed(shared, g.B, g.TransB, f)
 	}
 	stripes, width := cut(m, n, g.depth(), cores(g.OneCore))
-	across, strips := ceilDiv(n, width), ceilDiv(m, tileRows)
-	top := func(stripe int) int { return min(m, stripe*strips/stripes*tileRows) }
+	across, unit := ceilDiv(n, width), tileRows
+	if m <= stripeRows {
+		unit = 2 // among few rows, equal shares matter more than full tiles
+	}
+	top := func(stripe int) int { return min(m, stripe*ceilDiv(m, unit)/stripes*unit) }
 	Parallel(stripes*across, func(task int) {
 		s := borrow()
 		defer s.giveBack()

@@ -36,16 +36,6 @@ func (s Shape) With(axis, n int) Shape {
 	return changed
 }
 
-// strides are those of a row-major array.
-func (s Shape) strides() []int {
-	strides, step := make([]int, len(s)), 1
-	for axis, n := range slices.Backward(s) {
-		strides[axis] = step
-		step *= n
-	}
-	return strides
-}
-
 // Broadcast returns the shape to which both a and b expand, as in NumPy: axes
 // are matched from the end, and one that is missing or of length 1 is repeated.
 func Broadcast(op string, a, b Shape) Shape {

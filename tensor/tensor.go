@@ -33,6 +33,7 @@ type Tensor struct {
 	offset  int
 	shape   Shape
 	strides []int
+	room    [8]int // for both, up to four axes, so that a view is one allocation
 }
 
 // storage is what the views of one tensor share.
@@ -44,8 +45,24 @@ type storage struct {
 	serial  Mark // when an arena lent it; zero if none did
 }
 
-func newTensor(s *storage, shape Shape) *Tensor {
-	return &Tensor{storage: s, shape: slices.Clone(shape), strides: shape.strides()}
+func newTensor(s *storage, shape Shape) *Tensor { return s.view(0, shape).rowMajor() }
+
+// view returns a tensor with its own copy of shape, and strides of zero.
+func (s *storage) view(offset int, shape Shape) *Tensor {
+	t, rank := &Tensor{storage: s, offset: offset}, len(shape)
+	both := append(append(t.room[:0], shape...), make([]int, rank)...)
+	t.shape, t.strides = both[:rank:rank], both[rank:2*rank:2*rank]
+	return t
+}
+
+// rowMajor sets the strides of a new view, and returns it.
+func (t *Tensor) rowMajor() *Tensor {
+	step := 1
+	for axis, n := range slices.Backward(t.shape) {
+		t.strides[axis] = step
+		step *= n
+	}
+	return t
 }
 
 func checkedSize(shape Shape) int {

@@ -26,7 +26,8 @@ func (t *Tensor) Shares(other *Tensor) bool { return t.storage == other.storage 
 // Reshape views a contiguous tensor with another shape. One length may be -1,
 // for whatever is left.
 func (t *Tensor) Reshape(shape ...int) *Tensor {
-	resolved := slices.Clone(Shape(shape))
+	view := t.storage.view(t.offset, shape)
+	resolved := view.shape
 	if free := slices.Index(shape, -1); free >= 0 && resolved.Size() < 0 {
 		resolved[free] = t.Size() / -resolved.Size()
 	}
@@ -36,12 +37,12 @@ func (t *Tensor) Reshape(shape ...int) *Tensor {
 	if !t.Contiguous() {
 		Misfit("Reshape", "the tensor is not contiguous", t.shape, shape)
 	}
-	return &Tensor{t.storage, t.offset, resolved, resolved.strides()}
+	return view.rowMajor()
 }
 
 // Permute views t with its axes reordered: axis i of the result is axes[i] of t.
 func (t *Tensor) Permute(axes ...int) *Tensor {
-	view := &Tensor{t.storage, t.offset, make(Shape, len(axes)), make([]int, len(axes))}
+	view := t.storage.view(t.offset, axes)
 	seen := 0
 	for i, axis := range axes {
 		axis = t.shape.Axis(axis)
@@ -54,10 +55,17 @@ func (t *Tensor) Permute(axes ...int) *Tensor {
 	return view
 }
 
+// alias returns a view like t, for the caller to change.
+func (t *Tensor) alias() *Tensor {
+	view := t.storage.view(t.offset, t.shape)
+	copy(view.strides, t.strides)
+	return view
+}
+
 // Transpose views t with two axes exchanged.
 func (t *Tensor) Transpose(a, b int) *Tensor {
 	a, b = t.shape.Axis(a), t.shape.Axis(b)
-	view := &Tensor{t.storage, t.offset, slices.Clone(t.shape), slices.Clone(t.strides)}
+	view := t.alias()
 	view.shape[a], view.shape[b] = t.shape[b], t.shape[a]
 	view.strides[a], view.strides[b] = t.strides[b], t.strides[a]
 	return view
@@ -72,7 +80,8 @@ func (t *Tensor) Narrow(axis, start, length int) *Tensor {
 	if start < 0 || length < 0 || start+length > t.shape[axis] {
 		Misfit("Narrow", fmt.Sprintf("axis %d has no range [%d, %d)", axis, start, start+length), t.shape)
 	}
-	view := &Tensor{t.storage, t.offset, t.shape.With(axis, length), t.strides}
+	view := t.alias()
+	view.shape[axis] = length
 	if view.Size() > 0 {
 		view.offset += start * t.strides[axis]
 	}
@@ -87,7 +96,7 @@ func (t *Tensor) Expand(shape ...int) *Tensor {
 	if !Broadcast("Expand", t.shape, shape).Equal(shape) {
 		Misfit("Expand", "the first does not expand to the second", t.shape, shape)
 	}
-	view := &Tensor{t.storage, t.offset, slices.Clone(shape), make([]int, len(shape))}
+	view := t.storage.view(t.offset, shape)
 	for axis, n := range t.shape {
 		if n != 1 {
 			view.strides[len(shape)-t.Rank()+axis] = t.strides[axis]

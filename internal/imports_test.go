@@ -96,6 +96,20 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 }
 
+// Loading the plotting library's fonts would slow every command's start.
+func TestOnlyTrainingImportsPlots(t *testing.T) {
+	imports, reached := moduleImports(t), []string{module + "cmd/gestalt"}
+	for i := 0; i < len(reached); i++ {
+		for _, to := range imports[strings.TrimPrefix(reached[i], module)] {
+			if under(to, "gonum.org/v1/plot") {
+				t.Errorf("gestalt imports %s through %s", to, reached[i])
+			} else if strings.HasPrefix(to, module) && !slices.Contains(reached, to) {
+				reached = append(reached, to)
+			}
+		}
+	}
+}
+
 func TestTheImportRuleRefusesWrongWays(t *testing.T) {
 	for from, to := range map[string]string{
 		"env/tangram": module + "kernels", "search": module + "search/solve", "nn/vit": module + "train",

@@ -1,15 +1,16 @@
 package train
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"iter"
+	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"github.com/gestalt/gestalt/internal/atomicfile"
@@ -26,11 +27,13 @@ type position struct {
 	Best        *float64 `json:"best"`   // of the stage's KeepBest metric
 	Logged      means    `json:"logged"` // since the last record
 	AdamSteps   []int    `json:"adam_steps"`
+	DeviceName  string   `json:"device"`
 }
 
+// A checkpoint is a model file, with more arrays under [nn.TrainingPrefix].
 const (
-	positionArray = "position"
-	stateArray    = "state"
+	positionArray = nn.TrainingPrefix + "position"
+	stateArray    = nn.TrainingPrefix + "state"
 	checksumKey   = "crc32"
 )
 
@@ -53,55 +56,72 @@ func (l *loop) slots() iter.Seq2[string, *adamSlot] {
 // tensors names all that a checkpoint at the current position holds.
 func (l *loop) tensors() map[string]*tensor.Tensor {
 	all := map[string]*tensor.Tensor{}
-	for i, p := range slices.Concat(l.Params, l.Extra) {
+	for i, p := range l.weights() {
 		name := fmt.Sprint(i, "/", p.Name) // weights from different scopes may share a name
-		all["weights/"+name] = p.Value
+		if i < len(l.Params) {
+			all[p.Name] = p.Value
+		} else {
+			all[nn.TrainingPrefix+"extra/"+name] = p.Value
+		}
 		if l.Best != nil {
-			all["best/"+name] = l.bestWeights()[i]
+			all[nn.TrainingPrefix+"best/"+name] = l.bestWeights()[i]
 		}
 	}
 	for name, slot := range l.slots() {
-		all[name+"/mean"], all[name+"/square"] = slot.mean, slot.square
+		all[nn.TrainingPrefix+name+"/mean"], all[nn.TrainingPrefix+name+"/square"] = slot.mean, slot.square
 	}
 	return all
 }
 
 // save writes a checkpoint, and keeps the one before in case this one is damaged.
-func (l *loop) save() (err error) {
-	if l.MetricsSize, err = l.metrics.size(); err != nil {
+// Wherever it is cut short, a sound one remains.
+func (l *loop) save() error {
+	a, err := l.checkpoint()
+	if err != nil {
 		return err
 	}
-	l.Seconds, l.AdamSteps = l.seconds(), nil
+	latest, next := filepath.Join(l.Out, nn.CheckpointFile), filepath.Join(l.Out, nextFile)
+	err = atomicfile.Write(next, a.Write)
+	if err == nil && l.sound == latest {
+		err = os.Rename(latest, filepath.Join(l.Out, previousFile))
+	}
+	if err == nil {
+		err, l.sound = os.Rename(next, latest), latest
+	}
+	return err
+}
+
+func (l *loop) checkpoint() (a *nn.Archive, err error) {
+	if err := cmp.Or(l.requireFiniteWeights(), requireFinite(maps.Clone(l.Logged).take())); err != nil {
+		return nil, err
+	}
+	if l.MetricsSize, err = l.metrics.sync(); err != nil {
+		return nil, err
+	}
+	l.Seconds, l.DeviceName, l.AdamSteps = l.seconds(), l.Device().Name(), nil
 	for _, slot := range l.slots() {
 		l.AdamSteps = append(l.AdamSteps, slot.steps)
 	}
-	a := nn.NewArchive()
+	if a, err = nn.NewModelArchive(l.Kind, l.Model, nil); err != nil {
+		return nil, err
+	}
 	for name, t := range l.tensors() {
 		a.Put(name, t)
 	}
 	text, err := json.Marshal(l.position)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	a.PutBytes(positionArray, text)
 	if l.State != nil {
 		state, err := l.State.MarshalBinary()
 		if err != nil {
-			return err
+			return nil, err
 		}
 		a.PutBytes(stateArray, state)
 	}
 	a.Metadata[checksumKey] = checksum(a)
-
-	latest := filepath.Join(l.Out, checkpointFile)
-	if l.latestIsSound {
-		if err := os.Rename(latest, filepath.Join(l.Out, previousFile)); err != nil {
-			return err
-		}
-	}
-	err = atomicfile.Write(latest, a.Write)
-	l.latestIsSound = err == nil
-	return err
+	return a, nil
 }
 
 func checksum(a *nn.Archive) string {
@@ -116,7 +136,7 @@ func checksum(a *nn.Archive) string {
 // resume loads the newest sound checkpoint, if any was written.
 func (l *loop) resume() error {
 	var damage error
-	for _, name := range []string{checkpointFile, previousFile} {
+	for _, name := range []string{nn.CheckpointFile, previousFile} {
 		path := filepath.Join(l.Out, name)
 		a, err := nn.ReadArchive(path)
 		if err == nil && a.Metadata[checksumKey] != checksum(a) {
@@ -127,7 +147,7 @@ func (l *loop) resume() error {
 			if damage != nil {
 				fmt.Fprintf(l.Progress, "%v; resuming from the checkpoint before\n", damage)
 			}
-			l.latestIsSound = name == checkpointFile
+			l.sound = path
 			return l.restore(a)
 		case damage == nil && !errors.Is(err, fs.ErrNotExist):
 			damage = err
@@ -142,6 +162,9 @@ func (l *loop) restore(a *nn.Archive) error {
 	}
 	if l.Stage > len(l.Stages) {
 		return fmt.Errorf("%s: the checkpoint is past the recipe's last stage", l.Out)
+	}
+	if now := l.Device().Name(); now != l.DeviceName && l.Stage < len(l.Stages) {
+		fmt.Fprintf(l.Progress, "the run was on %s; on %s its rounding may differ\n", l.DeviceName, now)
 	}
 	for name, t := range l.tensors() {
 		if err := a.Get(name, t); err != nil {

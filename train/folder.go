@@ -14,29 +14,14 @@ import (
 
 	"github.com/gestalt/gestalt/internal/atomicfile"
 	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/train/runs"
 )
 
-// FormatVersion is the version of the run folders that this code writes.
-const FormatVersion = 1
-
-// The files of a run folder, besides [nn.ModelFile] and the recipe's pictures.
 const (
-	runFile        = "run.toml"    // what was asked for
-	configFile     = "config.toml" // every setting, in the form that --config reads
-	metricsFile    = "metrics.jsonl"
-	checkpointFile = "checkpoint.safetensors"
-	previousFile   = "checkpoint.previous.safetensors"
-	lockFile       = ".lock"
+	previousFile = "checkpoint.previous.safetensors"
+	nextFile     = "checkpoint.next.safetensors" // only for a moment
+	lockFile     = ".lock"
 )
-
-// identity is what, with the config, decides a run's result.
-type identity struct {
-	Version int    `toml:"version"`
-	Recipe  string `toml:"recipe"`
-	Method  string `toml:"method"`
-	Seed    uint64 `toml:"seed"`
-	Data    string `toml:"data"` // the folder's last name, so that it can move
-}
 
 // claim locks the run folder, and either starts a run there or checks that the
 // one it holds is this one.
@@ -66,64 +51,52 @@ func claim(o Options, r Recipe) (release func() error, err error) {
 }
 
 func identify(o Options, r Recipe) error {
-	id := identity{Version: FormatVersion, Recipe: r.Name, Method: r.Method, Seed: o.Seed}
-	if o.Data != "" {
-		folder, err := filepath.Abs(o.Data)
-		if err != nil {
-			return err
-		}
-		id.Data = filepath.Base(folder)
+	began, err := runs.ReadIdentity(o.Out)
+	fresh := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case !fresh && !o.Resume:
+		return fmt.Errorf("%s already holds a run: add --resume to continue it, or choose another folder", o.Out)
+	case !fresh && err != nil:
+		return err
 	}
-	run, err := toml.Marshal(id)
-	if err != nil {
+	id := runs.Identity{Version: runs.FormatVersion, Recipe: r.Name, Method: r.Method, Seed: o.Seed, Precision: precisionOf(o.Device()).String()}
+	if id.Data, err = fingerprintOf(o.Data, o.Out); err != nil {
 		return err
 	}
 	config, err := toml.Marshal(r.Config)
 	if err != nil {
 		return err
 	}
-
-	stored, err := os.ReadFile(filepath.Join(o.Out, runFile))
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return begin(o.Out, run, config)
-	case err != nil:
-		return err
-	case !o.Resume:
-		return fmt.Errorf("%s already holds a run: add --resume to continue it, or choose another folder", o.Out)
+	if fresh {
+		return begin(o.Out, asTOML(id), config)
 	}
-	var began identity
-	if err := explain(toml.Unmarshal(stored, &began)); err != nil {
-		return fmt.Errorf("%s: %w", filepath.Join(o.Out, runFile), err)
-	}
-	if began.Version < 1 {
-		return fmt.Errorf("%s: damaged: it has no version", filepath.Join(o.Out, runFile))
-	}
-	if began.Version > FormatVersion {
-		return fmt.Errorf("%s: run format %d is newer than this program's %d; upgrade Gestalt", o.Out, began.Version, FormatVersion)
-	}
-	storedConfig, err := os.ReadFile(filepath.Join(o.Out, configFile))
+	stored, err := os.ReadFile(filepath.Join(o.Out, runs.ConfigFile))
 	if err != nil {
 		return err
 	}
-	if difference := firstDifference(string(stored)+string(storedConfig), string(run)+string(config)); difference != "" {
+	if difference := firstDifference(string(asTOML(began))+string(stored), string(asTOML(id))+string(config)); difference != "" {
 		return fmt.Errorf("%s: cannot resume a run that began with %s", o.Out, difference)
 	}
 	return nil
 }
 
+func asTOML(id runs.Identity) []byte {
+	text, _ := toml.Marshal(id) // claim has checked the seed, and nothing else can fail
+	return text
+}
+
 // begin marks a folder as a run's, unless that would overwrite someone's files.
 func begin(folder string, run, config []byte) error {
-	for _, name := range []string{nn.ModelFile, configFile, metricsFile, checkpointFile, previousFile} {
+	for _, name := range []string{nn.ModelFile, runs.ConfigFile, runs.MetricsFile, runs.CurvesFile, nn.CheckpointFile, previousFile} {
 		path := filepath.Join(folder, name)
 		if _, err := os.Lstat(path); err == nil && !holds(path, config) {
 			return fmt.Errorf("%s would be overwritten: choose another folder", path)
 		}
 	}
-	if err := atomicfile.WriteBytes(filepath.Join(folder, configFile), config); err != nil {
+	if err := atomicfile.WriteBytes(filepath.Join(folder, runs.ConfigFile), config); err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(filepath.Join(folder, runFile), run)
+	return atomicfile.WriteBytes(filepath.Join(folder, runs.IdentityFile), run)
 }
 
 func holds(path string, content []byte) bool {

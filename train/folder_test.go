@@ -6,8 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/tensor"
 	"github.com/gestalt/gestalt/train"
 )
 
@@ -16,14 +18,15 @@ func TestAFolderServesOnlyItsOwnRun(t *testing.T) {
 	model, faster := finish(t, train.Options{Out: folder}), toyPreset()
 	faster.Adam.Rate = 0.5
 	for want, change := range map[string]func(*train.Options, *train.Recipe){
-		"already holds a run":                func(o *train.Options, _ *train.Recipe) { o.Resume = false },
-		"no run folder":                      func(o *train.Options, _ *train.Recipe) { o.Out = "" },
-		"the seed is 9223372036854775808":    func(o *train.Options, _ *train.Recipe) { o.Seed = 1 << 63 },
-		"between checkpoints is -1ns":        func(o *train.Options, _ *train.Recipe) { o.CheckpointEvery = -1 },
-		"seed = 0, not seed = 7":             func(o *train.Options, _ *train.Recipe) { o.Seed = 7 },
-		"data = 'other'":                     func(o *train.Options, _ *train.Recipe) { o.Data = "some/other" },
-		"recipe = 'toy', not":                func(_ *train.Options, r *train.Recipe) { r.Name = "other" },
-		"[adam] rate = 0.05, not rate = 0.5": func(_ *train.Options, r *train.Recipe) { r.Config = faster },
+		"already holds a run":                        func(o *train.Options, _ *train.Recipe) { o.Resume = false },
+		"no run folder":                              func(o *train.Options, _ *train.Recipe) { o.Out = "" },
+		"the seed is 9223372036854775808":            func(o *train.Options, _ *train.Recipe) { o.Seed = 1 << 63 },
+		"between checkpoints is -1ns":                func(o *train.Options, _ *train.Recipe) { o.CheckpointEvery = -1 },
+		"seed = 0, not seed = 7":                     func(o *train.Options, _ *train.Recipe) { o.Seed = 7 },
+		"data = '', not data = '0 files":             func(o *train.Options, _ *train.Recipe) { o.Data = t.TempDir() },
+		"precision = 'fp32', not precision = 'bf16'": func(o *train.Options, _ *train.Recipe) { o.Backend = tensor.CPU{Precision: tensor.BF16} },
+		"recipe = 'toy', not":                        func(_ *train.Options, r *train.Recipe) { r.Name = "other" },
+		"[adam] rate = 0.05, not rate = 0.5":         func(_ *train.Options, r *train.Recipe) { r.Config = faster },
 	} {
 		o := train.Options{Out: folder, Resume: true}
 		r := toy(o, carryOn)
@@ -39,6 +42,30 @@ func TestAFolderServesOnlyItsOwnRun(t *testing.T) {
 	if read(t, folder, nn.ModelFile) != model {
 		t.Error("a refused run changed the model")
 	}
+}
+
+func TestResumingNoticesChangedDataButNotMovedData(t *testing.T) {
+	dataset := func(files map[string]string) string {
+		folder, tree := t.TempDir(), fstest.MapFS{}
+		for name, content := range files {
+			tree[name] = &fstest.MapFile{Data: []byte(content)}
+		}
+		if err := os.CopyFS(folder, tree); err != nil {
+			t.Fatal(err)
+		}
+		return folder
+	}
+	o := train.Options{Data: dataset(map[string]string{"a/b": "12", "c": "3"}), Resume: true}
+	o.Out = filepath.Join(o.Data, "run")
+	interrupt(t, o, 1)
+	interrupt(t, o, 2)
+	for _, changed := range []map[string]string{{"a/b": "21", "c": "3"}, {"a/b": "12", "d": "3"}, {"a/b": "12"}, {"a/b": "12", "c": "3", "d": ""}} {
+		o.Data = dataset(changed)
+		expectError(t, train.Run(t.Context(), o, toy(o, carryOn)), "began with data = '2 files, 3 bytes")
+	}
+	o.Data = dataset(map[string]string{"a/b": "12", "c": "3", ".DS_Store": "x", "a/Thumbs.db": "y", "other/run.toml": "z"})
+	_ = os.Symlink(o.Data, filepath.Join(o.Data, "a", "loop")) // not every system allows links
+	finish(t, o)
 }
 
 func TestOtherFilesAreNotOverwritten(t *testing.T) {

@@ -8,13 +8,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/internal/atomicfile"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
+	"github.com/gestalt/gestalt/train/runs"
 )
 
 // recordsPerStage is about how many lines of training metrics a stage logs.
@@ -25,16 +25,19 @@ type loop struct {
 	Recipe
 	position
 
-	began         time.Time // as if the run had never paused
-	metrics       metricsLog
-	best          []*tensor.Tensor
-	latestIsSound bool // whether the newest checkpoint is worth keeping as the previous one
+	began   time.Time // as if the run had never paused
+	metrics *metricsLog
+	best    []*tensor.Tensor
+	sound   string // the path of the newest checkpoint that is known to be good
 }
 
 // Run trains a recipe in the folder o.Out, and writes the model there.
 //
 // If ctx is cancelled, Run saves a checkpoint and returns ctx's error. After
 // that or any other stop, o.Resume continues to the very same weights.
+//
+// A NaN or an infinity stops the run with [ErrNotFinite], in an error that names
+// the first layer at fault. It never reaches a checkpoint or the model.
 func Run(ctx context.Context, o Options, r Recipe) (err error) {
 	if o.Progress == nil {
 		o.Progress = io.Discard
@@ -51,19 +54,34 @@ func Run(ctx context.Context, o Options, r Recipe) (err error) {
 		return err
 	}
 	// A model with no checkpoint is a finished run that was tidied up, not one to begin again.
-	if _, err := os.Stat(filepath.Join(o.Out, nn.ModelFile)); err == nil && l.Stage == 0 && l.Step == 0 {
+	if _, err := os.Stat(filepath.Join(o.Out, nn.ModelFile)); err == nil && l.sound == "" {
 		fmt.Fprintf(o.Progress, "%s: the run has already finished\n", o.Out)
 		return nil
 	}
-	if l.metrics, err = openMetrics(filepath.Join(o.Out, metricsFile), l.MetricsSize); err != nil {
+	l.began = time.Now().Add(-time.Duration(l.Seconds * float64(time.Second)))
+	if l.metrics, err = openMetrics(o.Out, l.MetricsSize, l.began); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, l.metrics.Close()) }()
-	l.began = time.Now().Add(-time.Duration(l.Seconds * float64(time.Second)))
-
 	fmt.Fprintf(o.Progress, "%s: %d parameters on %s\n", r.Name, r.Params.Count(), o.Device().Name())
-	for l.Stage < len(r.Stages) {
-		if stage := r.Stages[l.Stage]; stage.Steps > 0 {
+	err = l.runStages(ctx)
+	if errors.Is(err, ErrNotFinite) && l.sound != "" {
+		err = fmt.Errorf("%w\nthe last good checkpoint is %s", err, l.sound)
+	}
+	// The model comes last, so that it marks a folder as complete.
+	if err := cmp.Or(err, l.metrics.close()); err != nil {
+		return err
+	}
+	return l.writeModel()
+}
+
+func (l *loop) runStages(ctx context.Context) error {
+	if l.sound == "" {
+		if err := l.save(); err != nil {
+			return err
+		}
+	}
+	for l.Stage < len(l.Stages) {
+		if stage := l.Stages[l.Stage]; stage.Steps > 0 {
 			if err := l.runStage(ctx, stage); err != nil {
 				return fmt.Errorf("stage %s, step %d: %w", stage.Name, l.Step, err)
 			}
@@ -73,10 +91,25 @@ func Run(ctx context.Context, o Options, r Recipe) (err error) {
 			return err
 		}
 	}
-	return l.writeModel()
+	return nil
 }
 
 func (l *loop) seconds() float64 { return time.Since(l.began).Round(time.Millisecond).Seconds() }
+
+func (l *loop) record(stage Stage, split string, m Metrics) runs.Record {
+	return runs.Record{Stage: stage.Name, Step: l.Step, Split: split, Seconds: l.seconds(), Metrics: m}
+}
+
+func (l *loop) newStep(ctx context.Context, stage Stage) *Step {
+	return &Step{Context: context.WithoutCancel(ctx), Tape: autograd.NewTape(l.Device(), autograd.Train), steps: stage.Steps, means: l.Logged}
+}
+
+func (l *loop) takeStep(stage Stage, step *Step) error {
+	step.Index, step.Rand = l.Step, l.Rand("stage "+stage.Name, l.Step)
+	step.Tape.Reset()
+	step.Tape.Rand = step.Rand
+	return stage.Step(step)
+}
 
 func (l *loop) runStage(ctx context.Context, stage Stage) error {
 	if stage.Start != nil {
@@ -86,7 +119,7 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 	}
 	meter := newMeter(l.Progress, stage.Name, l.Step, stage.Steps)
 	defer meter.clear()
-	step := &Step{Context: context.WithoutCancel(ctx), Tape: autograd.NewTape(l.Device(), autograd.Train), steps: stage.Steps, means: l.Logged}
+	step := l.newStep(ctx, stage)
 	var latest Metrics
 	for saved := time.Now(); l.Step < stage.Steps; {
 		if ctx.Err() != nil || l.CheckpointEvery > 0 && time.Since(saved) >= l.CheckpointEvery {
@@ -96,10 +129,9 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 			saved = time.Now()
 		}
 
-		step.Index, step.Rand = l.Step, l.Rand("stage "+stage.Name, l.Step)
-		step.Tape.Reset()
-		step.Tape.Rand = step.Rand
-		if err := stage.Step(step); err != nil {
+		if err := l.takeStep(stage, step); errors.Is(err, ErrNotFinite) {
+			return l.findFault(stage, step, err)
+		} else if err != nil {
 			return err
 		}
 		l.Step++
@@ -107,7 +139,7 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 		due := func(every int) bool { return l.Step == stage.Steps || every > 0 && l.Step%every == 0 }
 		if due(stage.Steps/recordsPerStage + 1) {
 			latest = step.means.take()
-			if err := l.metrics.add(Record{stage.Name, l.Step, "train", l.seconds(), latest}); err != nil {
+			if err := l.metrics.add(l.record(stage, runs.Train, latest)); err != nil {
 				return err
 			}
 		}
@@ -121,7 +153,7 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 	meter.say(fmt.Sprintf("%s: done in %v  %v", stage.Name, time.Since(meter.began).Round(time.Second/10), latest))
 
 	if l.Best != nil {
-		for i, p := range slices.Concat(l.Params, l.Extra) {
+		for i, p := range l.weights() {
 			l.Device().Copy(p.Value, l.best[i])
 		}
 	}
@@ -129,37 +161,6 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 		return stage.Finish(step.Context, l.Out)
 	}
 	return nil
-}
-
-func (l *loop) validate(ctx context.Context, stage Stage, meter *meter) error {
-	metrics, err := stage.Validate(ctx)
-	if err != nil {
-		return err
-	}
-	meter.say(fmt.Sprintf("%s %d/%d validation: %v", stage.Name, l.Step, stage.Steps, metrics))
-	if stage.KeepBest != "" {
-		score, ok := metrics[stage.KeepBest]
-		if !ok {
-			panic("train: validation did not measure " + stage.KeepBest)
-		}
-		if l.Best == nil || score >= *l.Best {
-			l.Best = &score
-			for i, p := range slices.Concat(l.Params, l.Extra) {
-				l.Device().Copy(l.bestWeights()[i], p.Value)
-			}
-		}
-	}
-	return l.metrics.add(Record{stage.Name, l.Step, "validation", l.seconds(), metrics})
-}
-
-// bestWeights returns room for a copy of Params and Extra.
-func (l *loop) bestWeights() []*tensor.Tensor {
-	if l.best == nil {
-		for _, p := range slices.Concat(l.Params, l.Extra) {
-			l.best = append(l.best, tensor.New(l.Device(), tensor.Float32, p.Value.Shape()...))
-		}
-	}
-	return l.best
 }
 
 func (l *loop) writeModel() error {

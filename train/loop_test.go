@@ -1,9 +1,11 @@
 package train_test
 
 import (
+	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
-	"math"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,7 +14,9 @@ import (
 	"testing"
 
 	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/tensor"
 	"github.com/gestalt/gestalt/train"
+	"github.com/gestalt/gestalt/train/runs"
 )
 
 // interrupt cancels a run once it has done some steps.
@@ -34,15 +38,39 @@ func interrupt(t *testing.T, o train.Options, steps int) {
 // expectSameRun finishes a run, and compares it with an undisturbed one.
 func expectSameRun(t *testing.T, o train.Options, undisturbed string) {
 	t.Helper()
+	finish(t, o)
+	expectSameFolder(t, o.Out, undisturbed)
+}
+
+func expectSameFolder(t *testing.T, folder, undisturbed string) {
+	t.Helper()
+	for _, name := range []string{nn.ModelFile, runs.CurvesFile} {
+		if read(t, folder, name) != read(t, undisturbed, name) {
+			t.Errorf("%s differs", name)
+		}
+	}
 	metrics := func(folder string) string {
-		return regexp.MustCompile(`"seconds":[^,]*`).ReplaceAllString(read(t, folder, "metrics.jsonl"), "")
+		return regexp.MustCompile(`"seconds":[^,]*`).ReplaceAllString(read(t, folder, runs.MetricsFile), "")
 	}
-	if finish(t, o) != read(t, undisturbed, nn.ModelFile) {
-		t.Error("the models differ")
-	}
-	if got, want := metrics(o.Out), metrics(undisturbed); got != want || strings.Count(got, "\n") != toySteps+3 {
+	if got, want := metrics(folder), metrics(undisturbed); got != want || strings.Count(got, "\n") != toySteps+3 {
 		t.Errorf("the metrics are\n%swant\n%s", got, want)
 	}
+	if got, want := events(t, folder), events(t, undisturbed); !slices.Equal(got, want) || len(got) != 2+toySteps+3 {
+		t.Errorf("the events are\n%q, want\n%q", got, want)
+	}
+}
+
+// events returns each event in a folder's TensorBoard files, without its time.
+func events(t *testing.T, folder string) (all []string) {
+	const header, time, checksum = 12, 9, 4
+	names, _ := fs.Glob(os.DirFS(folder), "*tfevents*")
+	for _, name := range names {
+		for rest := read(t, folder, name); rest != ""; {
+			end := header + binary.LittleEndian.Uint64([]byte(rest[:8]))
+			all, rest = append(all, rest[header+time:end]), rest[end+checksum:]
+		}
+	}
+	return all
 }
 
 func TestStoppedRunsResumeToTheSameBytes(t *testing.T) {
@@ -70,6 +98,12 @@ func TestStoppedRunsResumeToTheSameBytes(t *testing.T) {
 			expectSameRun(t, o, undisturbed)
 		}
 	})
+	t.Run("half a line of metrics", func(t *testing.T) {
+		o := fresh()
+		interrupt(t, o, 3)
+		write(t, o.Out, runs.MetricsFile, read(t, o.Out, runs.MetricsFile)+`{"stage":"fi`)
+		expectSameRun(t, o, undisturbed)
+	})
 	t.Run("damaged", func(t *testing.T) {
 		for _, damage := range []func(string) string{
 			func(file string) string { return file[:len(file)/2] },
@@ -89,9 +123,10 @@ func TestStoppedRunsResumeToTheSameBytes(t *testing.T) {
 	})
 }
 
-func TestTheOnlyCheckpointDamagedIsAnError(t *testing.T) {
+func TestBothCheckpointsDamagedIsAnError(t *testing.T) {
 	o := train.Options{Out: t.TempDir(), Resume: true}
 	interrupt(t, o, 1)
+	write(t, o.Out, "checkpoint.previous.safetensors", "")
 	path := write(t, o.Out, "checkpoint.safetensors", "")
 	expectError(t, train.Run(t.Context(), o, toy(o, carryOn)), path)
 }
@@ -129,14 +164,29 @@ func TestAStageEndsWithItsBestWeights(t *testing.T) {
 	}
 }
 
-func TestNaNStopsTheRunAndWritesNoModel(t *testing.T) {
-	o := train.Options{Out: t.TempDir()}
-	r := toy(o, carryOn)
-	o.Device().Fill(r.Extra[0].Value, float32(math.NaN()))
-	if err := train.Run(t.Context(), o, r); !errors.Is(err, train.ErrNotFinite) {
-		t.Errorf("got error %v", err)
+// storedRun is the toy's folder in format 1, interrupted after four steps. It must always open.
+const storedRun = "testdata/run1"
+
+func TestAStoredRunResumes(t *testing.T) {
+	o, first := train.Options{Out: t.TempDir(), Resume: true}, 0
+	if err := os.CopyFS(o.Out, os.DirFS(storedRun)); err != nil {
+		t.Fatal(err)
 	}
-	if _, err := os.Stat(filepath.Join(o.Out, nn.ModelFile)); err == nil {
-		t.Error("a model was written")
+	err := train.Run(t.Context(), o, toy(o, func(done int) error {
+		first = cmp.Or(first, done)
+		return nil
+	}))
+	if err != nil || first != 5 {
+		t.Errorf("began at step %d: %v", first, err)
+	}
+}
+
+func TestAStoredCheckpointIsAModelFile(t *testing.T) {
+	archive, err := nn.ReadModel(filepath.Join(storedRun, nn.CheckpointFile))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, params, err := nn.Load(archive, tensor.CPU{}, "toy", toyModel); err != nil || params.Count() != 24 {
+		t.Errorf("%d parameters: %v", params.Count(), err)
 	}
 }

@@ -1,22 +1,17 @@
 package train
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
-	"maps"
+	"io"
 	"os"
-	"slices"
-	"strings"
-)
+	"path/filepath"
+	"time"
 
-// String lists the metrics in alphabetical order.
-func (m Metrics) String() string {
-	var parts []string
-	for _, name := range slices.Sorted(maps.Keys(m)) {
-		parts = append(parts, fmt.Sprintf("%s %.4g", name, m[name]))
-	}
-	return strings.Join(parts, ", ")
-}
+	"github.com/gestalt/gestalt/train/runs"
+)
 
 // means averages what steps log.
 type means map[string]mean
@@ -40,41 +35,74 @@ func (m means) take() Metrics {
 	return result
 }
 
-// A Record is one line of a run's metrics.jsonl.
-type Record struct {
-	Stage   string  `json:"stage"`
-	Step    int     `json:"step"`  // steps done in the stage
-	Split   string  `json:"split"` // "train" or "validation"
-	Seconds float64 `json:"seconds"`
-	Metrics Metrics `json:"metrics"`
+// drawEvery is how stale the picture of the curves may be during a run.
+const drawEvery = time.Minute
+
+// A metricsLog keeps a run's records in three forms. The metrics file is the
+// original, from which the events and the picture are made anew on resuming.
+type metricsLog struct {
+	folder  string
+	file    *os.File
+	events  *eventFile
+	records runs.Records
+	drawn   time.Time
 }
 
-type metricsLog struct{ *os.File }
+// openMetrics drops whatever was logged after the checkpoint being resumed, at which the file had the given size.
+func openMetrics(folder string, size int64, began time.Time) (m *metricsLog, err error) {
+	m = &metricsLog{folder: folder, drawn: time.Now()}
+	if m.file, err = os.OpenFile(filepath.Join(folder, runs.MetricsFile), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
+		return nil, err
+	}
+	kept, err := io.ReadAll(io.LimitReader(m.file, size))
+	if err == nil {
+		err = os.Truncate(m.file.Name(), int64(len(runs.WholeLines(kept))))
+	}
+	if err == nil {
+		m.records, err = runs.ReadRecords(folder)
+	}
+	if err == nil {
+		m.events, err = replaceEvents(folder, began, m.records)
+	}
+	if err != nil {
+		return nil, errors.Join(err, m.file.Close())
+	}
+	return m, nil
+}
 
-// openMetrics drops whatever was logged after the checkpoint being resumed.
-func openMetrics(path string, size int64) (metricsLog, error) {
-	if info, err := os.Stat(path); err == nil && info.Size() > size {
-		if err := os.Truncate(path, size); err != nil {
-			return metricsLog{}, err
+func (m *metricsLog) add(r runs.Record) error {
+	if err := requireFinite(r.Metrics); err != nil {
+		return err
+	}
+	m.records = append(m.records, r)
+	err := cmp.Or(json.NewEncoder(m.file).Encode(r), m.events.add(r))
+	if err == nil && time.Since(m.drawn) >= drawEvery {
+		err = m.draw()
+	}
+	return err
+}
+
+func requireFinite(m Metrics) error {
+	for _, name := range m.Names() {
+		if !finite(m[name]) {
+			return fmt.Errorf("%w in the metric %s", ErrNotFinite, name)
 		}
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666)
-	return metricsLog{file}, err
+	return nil
 }
 
-func (m metricsLog) add(r Record) error {
-	for name, value := range r.Metrics {
-		if !finite(value) {
-			return fmt.Errorf("%s is %v", name, value)
-		}
-	}
-	return json.NewEncoder(m).Encode(r)
+func (m *metricsLog) draw() error {
+	m.drawn = time.Now()
+	return drawCurves(filepath.Join(m.folder, runs.CurvesFile), m.records.Curves())
 }
 
-func (m metricsLog) size() (int64, error) {
-	info, err := m.Stat()
+// sync makes sure that the metrics are on the disk, and returns their size.
+func (m *metricsLog) sync() (int64, error) {
+	info, err := m.file.Stat()
 	if err != nil {
 		return 0, err
 	}
-	return info.Size(), nil
+	return info.Size(), m.file.Sync()
 }
+
+func (m *metricsLog) close() error { return errors.Join(m.draw(), m.events.Close(), m.file.Close()) }

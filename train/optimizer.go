@@ -3,7 +3,9 @@ package train
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/nn"
@@ -54,16 +56,16 @@ func NewAdam(params nn.Params, c AdamConfig) *Adam {
 	return a
 }
 
-// ErrNotFinite reports a loss or gradient that is NaN or infinite.
-var ErrNotFinite = errors.New("the loss or its gradient is NaN or infinite")
+// ErrNotFinite reports a loss, gradient, weight or metric that is NaN or infinite.
+var ErrNotFinite = errors.New("NaN or infinity")
 
 // Update applies the gradients that are on a tape, and leaves alone the weights
 // that have none. If it fails with [ErrNotFinite], it has changed nothing.
 func (a *Adam) Update(t *autograd.Tape, rate float64) error {
 	step := tensor.Adam{Rate: rate, Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-8, GradScale: 1}
-	norm := a.gradientNorm(t)
-	if !finite(norm) {
-		return ErrNotFinite
+	norm, err := a.gradientNorm(t)
+	if err != nil {
+		return err
 	}
 	if a.Clip > 0 {
 		step.GradScale = min(1, a.Clip/(norm+1e-6))
@@ -82,14 +84,20 @@ func (a *Adam) Update(t *autograd.Tape, rate float64) error {
 	return nil
 }
 
-func (a *Adam) gradientNorm(t *autograd.Tape) float64 {
+func (a *Adam) gradientNorm(t *autograd.Tape) (float64, error) {
 	squares := t.Zeros(len(a.slots))
 	for i, s := range a.slots {
 		if grad := t.Grad(s.Value); grad != nil {
 			t.Backend().Sum(squares.Narrow(0, i, 1).Reshape(), grad, grad)
 		}
 	}
-	return math.Sqrt(float64(t.Const(squares).Sum().Item()))
+	norm := math.Sqrt(float64(t.Const(squares).Sum().Item()))
+	if finite(norm) {
+		return norm, nil
+	}
+	each := squares.Floats()
+	worst := slices.IndexFunc(each, func(v float32) bool { return math.IsNaN(float64(v)) || v == slices.Max(each) })
+	return 0, fmt.Errorf("%w in the norm of the gradient of %s", ErrNotFinite, a.slots[worst].Name)
 }
 
 func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

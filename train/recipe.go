@@ -2,7 +2,8 @@
 //
 // A [Recipe] supplies a model and its stages, and each [Stage] a function that
 // takes one step. [Run] does the rest: progress, metrics, validation,
-// checkpoints and resumption. The subpackages are the recipes of cmd/train.
+// checkpoints and resumption. Package runs reads the folder that it writes, and
+// the other subpackages are the recipes of cmd/train.
 package train
 
 import (
@@ -16,6 +17,7 @@ import (
 
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
+	"github.com/gestalt/gestalt/train/runs"
 )
 
 // Options are the choices that every recipe offers. Only Out is required.
@@ -72,6 +74,9 @@ type Recipe struct {
 	Stages []Stage
 }
 
+// weights lists all that a checkpoint holds.
+func (r Recipe) weights() nn.Params { return slices.Concat(r.Params, r.Extra) }
+
 func (r Recipe) requireSavedWeights() {
 	for _, stage := range r.Stages {
 		for _, optimizer := range stage.Optimizers {
@@ -113,4 +118,4 @@ type Stage struct {
 }
 
 // Metrics are named measurements.
-type Metrics map[string]float64
+type Metrics = runs.Metrics

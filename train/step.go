@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/gestalt/gestalt/autograd"
@@ -17,6 +18,8 @@ type Step struct {
 
 	steps int
 	means means
+	// A rehearsal changes no weights; see findFault.
+	rehearsal bool
 }
 
 // Progress is the fraction of the stage that is done at the middle of this step.
@@ -40,7 +43,10 @@ func (s *Step) MinimizeInParts(name string, batch, size int, loss func(t *autogr
 func (s *Step) update(name string, loss float32, optimizer *Adam) error {
 	defer s.Tape.Reset()
 	if !finite(float64(loss)) {
-		return ErrNotFinite
+		return fmt.Errorf("%w in the loss %s", ErrNotFinite, name)
+	}
+	if s.rehearsal {
+		return nil
 	}
 	s.Log(name, float64(loss))
 	return optimizer.Update(s.Tape, optimizer.RateAt(s.Progress()))

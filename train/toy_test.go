@@ -34,6 +34,11 @@ func (c *tally) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
+func toyModel(s nn.Scope, c toyConfig) nn.Sequence {
+	in, out := c.Widths[0], c.Widths[1]
+	return nn.Sequence{nn.NewLinear(s.In("layer"), in, out).Then(tensor.Tanh), nn.NewBatchNorm(s.In("norm"), out), nn.Dropout(0.2)}
+}
+
 // toySteps is the number of steps in all the toy's stages, of which the first has 6.
 const toySteps = 10
 
@@ -43,8 +48,7 @@ func toy(o train.Options, after func(done int) error) train.Recipe {
 	config, state := toyPreset(), &tally{}
 	s, extra := o.NewScope(), o.NewScope() // both name a weight "layer.weight"
 	in, out := config.Widths[0], config.Widths[1]
-	model := nn.Sequence{nn.NewLinear(s.In("layer"), in, out).Then(tensor.Tanh), nn.NewBatchNorm(s.In("norm"), out), nn.Dropout(0.2)}
-	head := nn.NewLinear(extra.In("layer"), out, in)
+	model, head := toyModel(s, config), nn.NewLinear(extra.In("layer"), out, in)
 	stage := func(name string, steps int) train.Stage {
 		adam := train.NewAdam(append(s.Params(), extra.Params()...), config.Adam)
 		return train.Stage{Name: name, Steps: steps, Optimizers: []*train.Adam{adam}, Step: func(step *train.Step) error {

@@ -1,0 +1,93 @@
+package train
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/tensor"
+)
+
+// findFault explains a step's failure, which was [ErrNotFinite]. Watching every op is
+// too slow to do always, so it takes the step again, with a hook and no updates.
+func (l *loop) findFault(stage Stage, failed *Step, failure error) error {
+	hunt := &faultHunt{params: l.weights()}
+	again := l.newStep(failed.Context, stage)
+	again.means, again.rehearsal, again.Tape.Hook = means{}, true, hunt.see
+	if err := l.takeStep(stage, again); hunt.found != "" {
+		return fmt.Errorf("%w, first in %s", ErrNotFinite, hunt.found)
+	} else if err != nil && !errors.Is(err, ErrNotFinite) {
+		return errors.Join(failure, err)
+	}
+	return failure
+}
+
+// A faultHunt looks for the first op that makes a value that is not finite.
+type faultHunt struct {
+	params nn.Params
+	latest string // the layer of the latest op that had one
+	found  string
+}
+
+func (h *faultHunt) see(e autograd.Event) {
+	if e.Op == "" || h.found != "" {
+		return
+	}
+	if cause := h.cause(e); cause != "" {
+		h.found = h.place(e) + ": " + cause
+	}
+	h.latest = cmp.Or(e.Path, h.latest)
+}
+
+func (h *faultHunt) place(e autograd.Event) string {
+	switch {
+	case e.Path != "":
+		return "layer " + e.Path
+	case h.latest == "":
+		return "an op before any layer"
+	case e.Backward:
+		return "an op outside any layer, on the way back from layer " + h.latest
+	}
+	return "an op outside any layer, after layer " + h.latest
+}
+
+// cause is empty if the op is blameless.
+func (h *faultHunt) cause(e autograd.Event) string {
+	if e.Backward {
+		if slices.ContainsFunc(e.Inputs, func(x *autograd.Var) bool { return x.Grad() != nil && !allFinite(x.Grad()) }) {
+			return "the gradient of " + e.Op + ", whose output was finite"
+		}
+		return ""
+	}
+	// Inputs come first: a ReLU or an exponential can hide what it was given.
+	for _, x := range e.Inputs {
+		if allFinite(x.Value()) {
+			continue
+		}
+		if i := slices.IndexFunc(h.params, func(p *nn.Param) bool { return p.Value == x.Value() }); i >= 0 {
+			return "the weight " + h.params[i].Name
+		}
+		return "the data given to " + e.Op
+	}
+	if !allFinite(e.Output.Value()) {
+		return "the output of " + e.Op + ", whose inputs were finite"
+	}
+	return ""
+}
+
+// requireFiniteWeights catches what never reached a loss, such as a running variance.
+func (l *loop) requireFiniteWeights() error {
+	for _, p := range l.weights() {
+		if !allFinite(p.Value) {
+			return fmt.Errorf("%w in the weight %s", ErrNotFinite, p.Name)
+		}
+	}
+	return nil
+}
+
+func allFinite(t *tensor.Tensor) bool {
+	return !slices.ContainsFunc(t.Floats(), func(v float32) bool { return !finite(float64(v)) })
+}

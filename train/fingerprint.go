@@ -1,0 +1,96 @@
+package train
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gestalt/gestalt/tensor"
+	"github.com/gestalt/gestalt/train/runs"
+)
+
+// precisionOf asks a backend by experiment, with a number that bfloat16 cannot hold.
+func precisionOf(b tensor.Backend) tensor.Precision {
+	number := func(value float32) *tensor.Tensor { return tensor.FromFloats(b, []float32{value}, 1, 1) }
+	product := number(0)
+	if b.MatMul(product, number(1+1.0/512), number(1), tensor.Epilogue{}); product.Item() == 1 {
+		return tensor.BF16
+	}
+	return tensor.FP32
+}
+
+// hashedBytes is how much content a fingerprint reads, so that a million files do not delay a run.
+const hashedBytes = 256 << 20
+
+// A fingerprint sums up a data folder: every file's name and size, and the
+// first [hashedBytes] of their contents. It leaves out what changes by itself:
+// hidden files, thumbnails and run folders.
+type fingerprint struct {
+	hash  hash.Hash
+	files int
+	bytes int64
+}
+
+// fingerprintOf ignores the folder out, which is about to hold a run.
+func fingerprintOf(data, out string) (string, error) {
+	if data == "" {
+		return "", nil
+	}
+	run, err := os.Stat(out)
+	if _, missing := os.Stat(data); err != nil || missing != nil {
+		return "", errors.Join(err, missing)
+	}
+	f := &fingerprint{hash: sha256.New()}
+	err = f.add(data, "", []os.FileInfo{run})
+	return fmt.Sprintf("%d files, %d bytes, hash %.6x", f.files, f.bytes, f.hash.Sum(nil)), err
+}
+
+// add follows symbolic links, but not into the closed folders, which would make a loop.
+func (f *fingerprint) add(root, name string, closed []os.FileInfo) error {
+	path := filepath.Join(root, name)
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil // a broken link, which the recipe reports if it needs the file
+	}
+	if info.Mode().IsRegular() {
+		return f.addFile(path, name, info.Size())
+	}
+	if !info.IsDir() || slices.ContainsFunc(closed, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+		return nil
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil || slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == runs.IdentityFile }) {
+		return err
+	}
+	for _, e := range entries {
+		if strings.HasPrefix(e.Name(), ".") || slices.Contains([]string{"thumbs.db", "desktop.ini", "__macosx"}, strings.ToLower(e.Name())) {
+			continue
+		}
+		if err := f.add(root, filepath.Join(name, e.Name()), append(closed, info)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *fingerprint) addFile(path, name string, size int64) error {
+	fmt.Fprintf(f.hash, "%q %d\n", filepath.ToSlash(name), size)
+	allowance := hashedBytes - f.bytes
+	f.files, f.bytes = f.files+1, f.bytes+size
+	if allowance <= 0 {
+		return nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(f.hash, io.LimitReader(file, allowance))
+	return err
+}

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"image/color"
 	"io"
 	"math"
@@ -57,7 +58,7 @@ func chart(c runs.Curve) *plot.Plot {
 		p.Add(&plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: splitColours[c.Split], Radius: 2, Shape: draw.CircleGlyph{}}})
 	}
 	// A flat curve needs some room, or the axis would be all rounding error.
-	if room := max(1e-3*math.Abs(p.Y.Max), 1e-9); p.Y.Max-p.Y.Min < room {
+	if room := 1e-3 * cmp.Or(math.Abs(p.Y.Max), 1); p.Y.Max-p.Y.Min < room {
 		p.Y.Min, p.Y.Max = p.Y.Min-10*room, p.Y.Max+10*room
 	}
 	p.X.Min, p.X.Tick.Marker, p.Y.Tick.Marker = 0, briefTicks{}, briefTicks{}

@@ -73,9 +73,18 @@ func (h *faultHunt) cause(e autograd.Event) string {
 		return "the data given to " + e.Op
 	}
 	if !allFinite(e.Output.Value()) {
-		return "the output of " + e.Op + ", whose inputs were finite"
+		return fmt.Sprintf("the output of %s, whose inputs reached ±%.2g", e.Op, largest(e.Inputs))
 	}
 	return ""
+}
+
+func largest(vars []*autograd.Var) (most float32) {
+	for _, x := range vars {
+		for _, v := range x.Floats() {
+			most = max(most, v, -v)
+		}
+	}
+	return most
 }
 
 // requireFiniteWeights catches what never reached a loss, such as a running variance.

@@ -51,7 +51,10 @@ func (l *Layer) WriteDOT(w io.Writer) error {
 
 // writeCluster returns the nodes that it has drawn.
 func (l *Layer) writeCluster(dot *strings.Builder, indent string, drawn map[*node]bool) (nodes []*node) {
-	_, name := split(l.Name)
+	name := l.Name
+	if indent != "\t" {
+		_, name = split(name)
+	}
 	fmt.Fprintf(dot, "%ssubgraph %q {\n%s\tlabel=%q\n", indent, "cluster "+l.Name, indent, name)
 	for _, n := range l.nodes {
 		drawn[n], nodes = true, append(nodes, n)

@@ -2,65 +2,103 @@ package eval
 
 import (
 	"context"
-	"image"
+	"errors"
 	"slices"
 
 	"github.com/gestalt/gestalt/env/puzzle"
-	"github.com/gestalt/gestalt/env/raven"
 	"github.com/gestalt/gestalt/search/solve"
 	"github.com/gestalt/gestalt/tensor"
 )
 
-// The generated problems of [Reasoning]: a hundred of each configuration.
+// The groups of the figures of [Reasoning], in the order in which they are printed.
 const (
-	generatedMatrices = 100 * int(raven.NumConfigs)
-	generatedSeed     = 0
+	matricesGroup = "Matrices"
+	derivedGroup  = "Other tasks, derived from " // and a dataset's name
+	othersGroup   = "Other tasks, with other pictures"
+	drawnGroup    = "The candidate nearest to one generated answer"
+	blankedGroup  = "Context blanked"
+	testGroup     = "Files of the test split alone"
 )
 
 // Reasoning measures the solver at a path, or the embedded one if the path is
-// empty, on each dataset that [FindMatrices] finds in data. With no data it uses
-// generated problems, and their figures' names say so.
+// empty, on each dataset that [FindDatasets] finds in data, on the sets derived
+// from those of the RAVEN family, and on our imitations of PGM and VAP. With no
+// data it uses generated problems, and their figures' names say so.
 //
-// Beside [Matrices.Accuracy] it gives the accuracy with the context blanked.
-// That is near one in eight unless the candidates give the answer away.
+// It also gives the accuracy with the context blanked, which is chance unless the
+// candidates give the answer away, and that of generated answers. A figure that
+// the model cannot produce is left out.
 func Reasoning(ctx context.Context, b tensor.Backend, model, data string) ([]Figure, error) {
 	estimator, err := solve.Open(model, b)
 	if err != nil {
 		return nil, err
 	}
-	sets := []Matrices{
-		GeneratedMatrices("generated I-RAVEN", raven.IRAVEN, generatedMatrices, generatedSeed),
-		GeneratedMatrices("generated RAVEN", raven.RAVEN, generatedMatrices, generatedSeed),
-	}
+	datasets := standIns()
 	if data != "" {
-		if sets, err = FindMatrices(data); err != nil {
+		if datasets, err = FindDatasets(data); err != nil {
 			return nil, err
 		}
 	}
-	return measureMatrices(ctx, estimator, sets)
+	return measureDatasets(ctx, estimator, append(datasets, imitations()...))
 }
 
-func measureMatrices(ctx context.Context, estimator solve.Estimator, sets []Matrices) (figures []Figure, err error) {
-	for _, set := range sets {
-		seeing, err := set.Accuracy(ctx, estimator)
-		if err != nil {
-			return nil, err
+// A trial is one column of the table.
+type trial struct {
+	group     string
+	set       Set
+	task      puzzle.Task
+	estimator solve.Estimator
+	headline  bool // whether its configurations and test split have figures too
+}
+
+func planTrials(estimator solve.Estimator, datasets []Dataset) []trial {
+	var matrices, derived, others, drawn, blanked []trial
+	generator, draws := estimator.(solve.Generator)
+	for _, d := range datasets {
+		if d.Task == puzzle.RPM {
+			matrices = append(matrices, trial{matricesGroup, d.Set, d.Task, estimator, true})
+		} else {
+			others = append(others, trial{othersGroup, d.Set, d.Task, estimator, true})
 		}
-		blind, err := set.blanked().Accuracy(ctx, estimator)
-		if err != nil {
-			return nil, err
+		if d.Task != puzzle.OddOneOut {
+			blanked = append(blanked, trial{blankedGroup, d.blanked(), d.Task, estimator, false})
 		}
-		figures = append(append(figures, seeing...), blind[0])
+		if !d.Raven {
+			continue
+		}
+		for derivation := range puzzle.NumDerivations {
+			derived = append(derived, trial{derivedGroup + d.Name, d.Derive(derivation), derivation.Task(), estimator, false})
+		}
+		if draws {
+			drawn = append(drawn, trial{drawnGroup, Set{d.Name + ", generated answer", d.Entries}, d.Task, solve.ByDrawing{Generator: generator}, false})
+		}
 	}
-	return figures, nil
+	return slices.Concat(matrices, derived, others, drawn, blanked)
 }
 
-// blanked returns the same problems with white paper for every panel of their context.
-func (m Matrices) blanked() Matrices {
-	white := []*image.Gray{puzzle.FromInk([]float32{0}, 1)}
-	return Matrices{m.Name + ", context blanked", m.Files, func(i int) (puzzle.Problem, error) {
-		problem, err := m.Load(i)
-		problem.Context = slices.Repeat(white, len(problem.Context))
-		return problem, err
-	}}
+func measureDatasets(ctx context.Context, estimator solve.Estimator, datasets []Dataset) ([]Figure, error) {
+	var totals, splits, details []Figure
+	for _, t := range planTrials(estimator, datasets) {
+		figures, err := t.set.Accuracy(ctx, t.estimator)
+		if errors.Is(err, solve.ErrUnsupported) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		for i, f := range figures {
+			f.Group, f.NotZeroShot = t.group, t.task != puzzle.RPM && slices.Contains(solve.TrainedOn(estimator), t.task)
+			switch {
+			case i == 0:
+				totals = append(totals, f)
+			case !t.headline:
+			case f.Name == t.set.Name+", "+testSplit:
+				f.Group = testGroup
+				splits = append(splits, f)
+			default:
+				f.Group, f.Detail = t.set.Name+" by configuration", true
+				details = append(details, f)
+			}
+		}
+	}
+	return slices.Concat(totals, splits, details), nil
 }

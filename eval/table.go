@@ -23,6 +23,10 @@ type Figure struct {
 	Low     float64 `json:"low"`
 	High    float64 `json:"high"`
 	N       int     `json:"n"`
+
+	Group       string `json:"group,omitempty"`         // its heading in [WriteGroups]
+	Detail      bool   `json:"-"`                       // it is shown only on request
+	NotZeroShot bool   `json:"not_zero_shot,omitempty"` // the model trained on a task that the paper's never saw
 }
 
 // Proportion returns successes out of n, which is positive, with Wilson's
@@ -32,7 +36,7 @@ func Proportion(name string, successes float64, n int) Figure {
 	p, prior := successes/float64(n), z*z/float64(n)
 	centre := (p + prior/2) / (1 + prior)
 	reach := math.Sqrt(prior*p*(1-p)+prior*prior/4) / (1 + prior)
-	return Figure{name, 100 * p, 100 * max(0, centre-reach), 100 * min(1, centre+reach), n}
+	return Figure{Name: name, Percent: 100 * p, Low: 100 * max(0, centre-reach), High: 100 * min(1, centre+reach), N: n}
 }
 
 // WriteTable prints rows side by side: a column for each model, and a line for each figure.
@@ -52,9 +56,8 @@ func WriteTable(w io.Writer, rows []Row) error {
 		fmt.Fprint(table, "\n", name)
 		for _, row := range rows {
 			cell := "–"
-			if i := slices.IndexFunc(row.Figures, func(f Figure) bool { return f.Name == name }); i >= 0 {
-				f := row.Figures[i]
-				cell = fmt.Sprintf("%5.1f (%.1f–%.1f), n = %d", f.Percent, f.Low, f.High, f.N)
+			if f, found := find(row.Figures, name); found {
+				cell = fmt.Sprintf("%s, n = %d", f.cell(), f.N)
 			}
 			fmt.Fprint(table, "\t", cell)
 		}

@@ -27,6 +27,8 @@ type evalCommand struct {
 	Data  string   `placeholder:"DIR" help:"The dataset. The rect suite makes its own."`
 	Runs  []string `placeholder:"DIR" sep:"none" help:"Run folders to measure beside the embedded model."`
 	More  []string `arg:"" optional:"" name:"dir" help:"More run folders, so that --runs A B works."`
+
+	ByConfig bool `help:"Add a figure for each configuration of a reasoning dataset."`
 }
 
 func (c *evalCommand) Run(ctx context.Context, f *flags) error {
@@ -44,15 +46,19 @@ func (c *evalCommand) Run(ctx context.Context, f *flags) error {
 	for _, model := range append([]string{""}, runs...) {
 		figures, err := suites[c.Suite](ctx, backend, model, c.Data)
 		if err != nil {
-			return errors.Join(err, f.reportRows(rows))
+			return errors.Join(err, c.report(f, rows))
 		}
+		figures = slices.DeleteFunc(figures, func(f eval.Figure) bool { return f.Detail && !c.ByConfig })
 		rows = append(rows, eval.Row{Suite: c.Suite, Model: cmp.Or(model, "embedded"), Figures: figures})
 	}
-	return f.reportRows(rows)
+	return c.report(f, rows)
 }
 
-func (f *flags) reportRows(rows []eval.Row) error {
+func (c *evalCommand) report(f *flags, rows []eval.Row) error {
 	if !f.JSON && len(rows) > 0 {
+		if c.Suite == "reasoning" {
+			return eval.WriteGroups(os.Stdout, append(rows, eval.PublishedReasoning()...))
+		}
 		return eval.WriteTable(os.Stdout, rows)
 	}
 	for _, row := range rows {

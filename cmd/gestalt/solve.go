@@ -9,6 +9,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gestalt/gestalt/env/puzzle"
@@ -17,11 +18,12 @@ import (
 )
 
 type solveCommand struct {
-	Files    []string `arg:"" name:"file" help:"An npz file, or a folder of 16 pictures: eight of context, then eight candidates."`
-	Model    string   `placeholder:"PATH" help:"A model file or run folder (default: the embedded solver)."`
-	Task     string   `enum:"rpm,odd,analogy,svrt" default:"rpm" help:"The kind of puzzle. Only rpm, a Raven's matrix, is supported."`
-	Generate string   `placeholder:"OUT.png" help:"Also draw the missing panel of one FILE. Needs a model trained with --method likelihood."`
-	Seed     uint64   `default:"1" help:"Seed of the drawing."`
+	Files    []string    `arg:"" name:"file" help:"An npz file, a strip of figures, or a folder of pictures: the context, then the candidates."`
+	Model    string      `placeholder:"PATH" help:"A model file or run folder (default: the embedded solver)."`
+	Task     puzzle.Task `default:"rpm" placeholder:"TASK" help:"The kind of puzzle: rpm (the default; 8 pictures and 8 candidates), analogy (5 and 4), svrt (8 and 2) or odd (3 to 9 figures)."`
+	Missing  *int        `placeholder:"N" help:"The position to fill, counting from 0 in reading order (default: the last)."`
+	Generate string      `placeholder:"OUT.png" help:"Also draw the missing panel of one FILE, or a figure to replace the odd one."`
+	Seed     uint64      `default:"1" help:"Seed of the drawing."`
 }
 
 // A solution is one line of output.
@@ -36,8 +38,8 @@ func (s solution) String() string {
 }
 
 func (c *solveCommand) Run(ctx context.Context, f *flags) error {
-	if c.Task != "rpm" {
-		return fmt.Errorf("--task %s is not supported: this program solves only Raven's matrices (--task rpm)", c.Task)
+	if c.Missing != nil && c.Task == puzzle.OddOneOut {
+		return errors.New("--missing: an odd-one-out problem has no missing panel")
 	}
 	backend, err := f.Open()
 	if err != nil {
@@ -53,14 +55,26 @@ func (c *solveCommand) Run(ctx context.Context, f *flags) error {
 		}
 	}
 	var failures []error
-	for i, outcome := range solve.Files(estimator, puzzle.RPM, c.Files) {
+	for outcome := range solve.Files(estimator, c.read, c.Files) {
 		if outcome.Err != nil {
 			failures = append(failures, outcome.Err)
-		} else if err := cmp.Or(f.report(solution{c.Files[i], outcome.Answer, outcome.Scores}), ctx.Err()); err != nil {
+		} else if err := cmp.Or(f.report(solution{outcome.Path, outcome.Answer, outcome.Scores}), ctx.Err()); err != nil {
 			return errors.Join(append(failures, err)...)
 		}
 	}
 	return errors.Join(failures...)
+}
+
+func (c *solveCommand) read(path string) (puzzle.Problem, error) {
+	problem, err := c.Task.Read(path)
+	if err != nil || c.Missing == nil {
+		return problem, err
+	}
+	if *c.Missing < 0 || *c.Missing > len(problem.Context) {
+		return problem, fmt.Errorf("%s: --missing is %d, want 0 to %d", path, *c.Missing, len(problem.Context))
+	}
+	problem.Context = slices.Insert(problem.Context, *c.Missing, nil)
+	return problem, nil
 }
 
 func (c *solveCommand) draw(estimator solve.Estimator) error {
@@ -76,11 +90,11 @@ func (c *solveCommand) draw(estimator solve.Estimator) error {
 	if len(c.Files) > 1 {
 		return fmt.Errorf("--generate draws one picture, but there are %d files", len(c.Files))
 	}
-	problem, err := puzzle.Read(c.Files[0])
+	problem, err := c.read(c.Files[0])
 	if err != nil {
 		return err
 	}
-	panel, err := generator.Generate(solve.LastPanel(problem), rand.New(rand.NewPCG(c.Seed, 0)))
+	panel, err := solve.Draw(generator, problem, rand.New(rand.NewPCG(c.Seed, 0)))
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Files[0], err)
 	}

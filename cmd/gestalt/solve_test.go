@@ -62,12 +62,24 @@ func TestSolveAnswersAroundBadFiles(t *testing.T) {
 	}
 }
 
-func TestSolveGenerates(t *testing.T) {
+func TestSolveAnswersAndDrawsEveryTask(t *testing.T) {
 	enterPuzzles(t)
-	lines := decoded[solution](t, gestalt(t, "solve", "--json", "--model", "ucgs.safetensors", "--generate", "out.png", "a.npz"))
-	file, _ := os.ReadFile("out.png")
-	if size, err := png.DecodeConfig(bytes.NewReader(file)); len(lines) != 1 || size.Width != 16 || err != nil {
-		t.Error(lines, size, err)
+	for _, c := range []struct {
+		flags                []string
+		pictures, candidates int
+	}{
+		{nil, 16, 8}, {[]string{"--missing", "4"}, 16, 8}, {[]string{"--task", "svrt"}, 10, 2},
+		{[]string{"--task", "analogy"}, 9, 4}, {[]string{"--task", "odd"}, 5, 5},
+	} {
+		for i := c.pictures; i < 16; i++ {
+			os.Remove(filepath.Join("panels", fmt.Sprint(i, ".png")))
+		}
+		os.Remove("out.png")
+		lines := decoded[solution](t, gestalt(t, append([]string{"solve", "--json", "--model", "ucgs.safetensors", "--generate", "out.png", "panels"}, c.flags...)...))
+		file, _ := os.ReadFile("out.png")
+		if size, err := png.DecodeConfig(bytes.NewReader(file)); len(lines) != 1 || len(lines[0].Scores) != c.candidates || size.Width != 16 || err != nil {
+			t.Error(c.flags, lines, size, err)
+		}
 	}
 }
 
@@ -75,7 +87,9 @@ func TestSolveExplainsWhatItCannotDo(t *testing.T) {
 	enterPuzzles(t)
 	requireRefusal(t, "absent.npz: ", "solve", "absent.npz")
 	requireRefusal(t, "cut.npz: ", "solve", "--model", "cut.npz", "a.npz")
-	requireRefusal(t, "--task odd is not supported", "solve", "--task", "odd", "a.npz")
+	requireRefusal(t, "want 3 to 9 figures", "solve", "--task", "odd", "panels")
+	requireRefusal(t, "--missing is 9, want 0 to 8", "solve", "--missing", "9", "a.npz")
+	requireRefusal(t, "has no missing panel", "solve", "--task", "odd", "--missing", "0", "panels")
 	requireRefusal(t, "the embedded solver only chooses", "solve", "--generate", "out.png", "a.npz")
 	requireRefusal(t, "must end in .png", "solve", "--model", "ucgs.safetensors", "--generate", "a.npz", "panels")
 	requireRefusal(t, "there are 2 files", "solve", "--generate", "out.png", "--model", "ucgs.safetensors", "a.npz", "panels")

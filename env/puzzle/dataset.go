@@ -65,9 +65,19 @@ func (t Task) Walk(root string) iter.Seq2[Entry, error] {
 			}
 		}
 		if !found {
-			yield(Entry{}, fmt.Errorf("%s: no %s in or below this folder", root, tasks[t].files))
+			yield(Entry{}, NoneError{root, t})
 		}
 	}
+}
+
+// A NoneError says that [Task.Walk] found no problems.
+type NoneError struct {
+	Root string
+	Task Task
+}
+
+func (e NoneError) Error() string {
+	return fmt.Sprintf("%s: no %s in or below this folder", e.Root, tasks[e.Task].files)
 }
 
 func (t Task) entriesIn(root, dir string) iter.Seq2[Entry, error] {
@@ -117,7 +127,7 @@ func List(dir string) (files []File, err error) {
 		}
 		files = append(files, entry.File)
 	}
-	slices.SortFunc(files, func(a, b File) int { return compareNames(a.Path, b.Path) })
+	slices.SortFunc(files, func(a, b File) int { return CompareNames(a.Path, b.Path) })
 	return files, nil
 }
 

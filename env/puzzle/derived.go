@@ -28,6 +28,9 @@ const (
 // String returns the paper's name for the derived set.
 func (d Derivation) String() string { return [...]string{"O3-ID", "VAP-ID", "SVRT-ID"}[d] }
 
+// Task is the task of the derived problems.
+func (d Derivation) Task() Task { return [...]Task{OddOneOut, Analogy, SVRT}[d] }
+
 // From derives a problem from a matrix whose answer is known. The two share their panels.
 func (d Derivation) From(matrix Problem, rng *rand.Rand) Problem {
 	const row = 3

@@ -7,9 +7,9 @@ import (
 	"strings"
 )
 
-// compareNames is compareNatural with ties broken, so that the order does not
+// CompareNames is compareNatural with ties broken, so that the order does not
 // depend on the file system's.
-func compareNames(a, b string) int { return cmp.Or(compareNatural(a, b), cmp.Compare(a, b)) }
+func CompareNames(a, b string) int { return cmp.Or(compareNatural(a, b), cmp.Compare(a, b)) }
 
 // compareNatural orders names as a person would: "2" before "10", in any case.
 func compareNatural(a, b string) int {

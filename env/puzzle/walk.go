@@ -46,7 +46,7 @@ func sortedPaths(dir string, keep func(fs.DirEntry) bool) (paths []string, err e
 			paths = append(paths, filepath.Join(dir, entry.Name()))
 		}
 	}
-	slices.SortFunc(paths, compareNames)
+	slices.SortFunc(paths, CompareNames)
 	return paths, nil
 }
 

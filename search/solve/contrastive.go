@@ -1,7 +1,7 @@
 package solve
 
 import (
-	"errors"
+	"fmt"
 	"image"
 	"slices"
 
@@ -26,7 +26,7 @@ func (c *Contrastive) LogScores(queries []Query) ([][]float32, error) {
 	m, panels := c.model, make([][]*image.Gray, len(queries))
 	for i, q := range queries {
 		if q.Missing != contrastive.Context || len(q.Context) != q.Missing+1 || slices.Index(q.Context, nil) != q.Missing {
-			return nil, errors.New("a contrastive model predicts only the ninth panel from the first eight")
+			return nil, fmt.Errorf("%w: it predicts only the ninth panel from the first eight", ErrUnsupported)
 		}
 		panels[i] = slices.Concat(q.Context[:q.Missing], q.Candidates)
 	}

@@ -10,46 +10,65 @@ import (
 
 // An Outcome is what became of one of many problems.
 type Outcome struct {
+	puzzle.File
 	Judgment
 	Label int   // the problem's own answer, or puzzle.NoAnswer
-	Err   error // names the problem; if it is set, nothing else is
+	Err   error // names the problem; if it is set, there is no judgment
 }
 
 // problemsPerThread keeps the cores busy between yields, and the first answer prompt.
 const problemsPerThread = 8
 
-// Each loads and solves the named problems on all cores, and yields each index and
-// outcome in order. One that fails does not stop the rest. A core holds one
-// problem at a time, so memory does not grow with their number.
+// Each loads and solves problems on all cores, and yields their outcomes in
+// order. One that fails does not stop the rest. It reads only a few entries
+// ahead, so memory does not grow with their number.
 //
-// Load must name the problem in its errors, as [puzzle.Read] does.
-func Each(estimator Estimator, names []string, load func(i int) (puzzle.Problem, error)) iter.Seq2[int, Outcome] {
-	one := func(i int) Outcome {
-		problem, err := load(i)
-		if err != nil {
-			return Outcome{Err: err}
-		}
-		judgments, err := Judge(estimator, []puzzle.Problem{problem})
-		if err != nil {
-			return Outcome{Err: fmt.Errorf("%s: %w", names[i], err)}
-		}
-		return Outcome{Judgment: judgments[0], Label: problem.Answer}
-	}
-	return func(yield func(int, Outcome) bool) {
-		window := make([]Outcome, problemsPerThread*kernels.Threads())
-		for first := 0; first < len(names); first += len(window) {
-			outcomes := window[:min(len(window), len(names)-first)]
-			kernels.Parallel(len(outcomes), func(i int) { outcomes[i] = one(first + i) })
-			for i, outcome := range outcomes {
-				if !yield(first+i, outcome) {
-					return
+// An entry's Load must name the problem in its errors, as [puzzle.Read] does.
+func Each(estimator Estimator, entries iter.Seq2[puzzle.Entry, error]) iter.Seq[Outcome] {
+	return func(yield func(Outcome) bool) {
+		var window []puzzle.Entry
+		flush := func() bool {
+			outcomes := make([]Outcome, len(window))
+			kernels.Parallel(len(window), func(i int) { outcomes[i] = attempt(estimator, window[i]) })
+			window = window[:0]
+			for _, outcome := range outcomes {
+				if !yield(outcome) {
+					return false
 				}
 			}
+			return true
 		}
+		for entry, err := range entries {
+			if err != nil {
+				entry.Load = func() (puzzle.Problem, error) { return puzzle.Problem{}, err }
+			}
+			if window = append(window, entry); len(window) == problemsPerThread*kernels.Threads() && !flush() {
+				return
+			}
+		}
+		flush()
 	}
 }
 
-// Files is [Each] on the files or folders that [puzzle.Task.Read] takes.
-func Files(estimator Estimator, task puzzle.Task, paths []string) iter.Seq2[int, Outcome] {
-	return Each(estimator, paths, func(i int) (puzzle.Problem, error) { return task.Read(paths[i]) })
+func attempt(estimator Estimator, entry puzzle.Entry) Outcome {
+	problem, err := entry.Load()
+	if err != nil {
+		return Outcome{File: entry.File, Err: err}
+	}
+	judgments, err := Judge(estimator, []puzzle.Problem{problem})
+	if err != nil {
+		return Outcome{File: entry.File, Err: fmt.Errorf("%s: %w", entry.Path, err)}
+	}
+	return Outcome{File: entry.File, Judgment: judgments[0], Label: problem.Answer}
+}
+
+// Files is [Each] on some paths, and a reader such as [puzzle.Task.Read].
+func Files(estimator Estimator, read func(path string) (puzzle.Problem, error), paths []string) iter.Seq[Outcome] {
+	return Each(estimator, func(yield func(puzzle.Entry, error) bool) {
+		for _, path := range paths {
+			if !yield(puzzle.Entry{File: puzzle.File{Path: path}, Load: func() (puzzle.Problem, error) { return read(path) }}, nil) {
+				return
+			}
+		}
+	})
 }

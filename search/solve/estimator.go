@@ -6,6 +6,7 @@
 package solve
 
 import (
+	"errors"
 	"image"
 	"math/rand/v2"
 	"slices"
@@ -44,11 +45,23 @@ type Estimator interface {
 	// log p(candidate | context) up to a constant. Queries about
 	// different positions of the same panels must share that constant, because
 	// the odd one out is found by comparing them. A shape of query that the
-	// model cannot answer is an error.
+	// model cannot answer is an error that wraps [ErrUnsupported].
 	//
 	// A candidate's score must not depend on the other candidates: in RAVEN
 	// they give the answer away without any context.
 	LogScores(queries []Query) ([][]float32, error)
+}
+
+// ErrUnsupported marks a shape of query that an estimator cannot answer.
+var ErrUnsupported = errors.New("the model cannot answer this")
+
+// TrainedOn returns the tasks that an estimator has learnt from: those that its
+// own TrainedOn method names, or else matrices alone.
+func TrainedOn(e Estimator) []puzzle.Task {
+	if told, ok := e.(interface{ TrainedOn() []puzzle.Task }); ok {
+		return told.TrainedOn()
+	}
+	return []puzzle.Task{puzzle.RPM}
 }
 
 // A Generator is an [Estimator] that can also draw.

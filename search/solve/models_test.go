@@ -6,6 +6,7 @@ import (
 	"image"
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/env/raven"
+	"github.com/gestalt/gestalt/kernels"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/contrastive"
 	"github.com/gestalt/gestalt/nn/ucgs"
@@ -81,7 +83,7 @@ func TestWhichQueriesEachModelTakes(t *testing.T) {
 		{drawer, middle, "<nil>"},
 		{drawer, Query{append(p[:10:10], nil), 10, p[8:]}, "the puzzle has 11 positions, but the model knows only 10"},
 		{drawer, Query{make([]*image.Gray, 3), 0, p[8:]}, "the puzzle has no context"},
-		{chooser, middle, "a contrastive model predicts only the ninth panel from the first eight"},
+		{chooser, middle, "the model cannot answer this: it predicts only the ninth panel from the first eight"},
 	} {
 		if _, err := c.estimator.LogScores([]Query{c.query}); fmt.Sprint(err) != c.want {
 			t.Errorf("got %v, want %s", err, c.want)
@@ -105,20 +107,40 @@ func TestGenerationDependsOnlyOnItsSeed(t *testing.T) {
 
 func TestEachKeepsOrderPastAFailure(t *testing.T) {
 	names, missing := make([]string, 200), errors.New("missing")
+	for i := range names {
+		names[i] = strconv.Itoa(i)
+	}
 	brightest := scorer(func(_, candidate float64) float64 { return candidate })
 	next := 0
-	for i, outcome := range Each(brightest, names, func(i int) (puzzle.Problem, error) {
+	for outcome := range Files(brightest, func(name string) (puzzle.Problem, error) {
+		i, _ := strconv.Atoi(name)
 		if i == 77 {
 			return puzzle.Problem{}, missing
 		}
 		return problem(100, uint8(i)), nil
-	}) {
-		if i != next || (outcome.Err == missing) != (i == 77) || i != 77 && outcome.Scores[1] != float32(i) {
+	}, names) {
+		if i, _ := strconv.Atoi(outcome.Path); i != next || (outcome.Err == missing) != (i == 77) || i != 77 && outcome.Scores[1] != float32(i) {
 			t.Errorf("outcome %d is %d: %+v", next, i, outcome)
 		}
 		next++
 	}
 	if next != len(names) {
 		t.Errorf("%d outcomes", next)
+	}
+}
+
+func TestEachReadsOnlyALittleAhead(t *testing.T) {
+	listed, solved := 0, 0
+	endless := func(yield func(puzzle.Entry, error) bool) {
+		for listed++; yield(puzzle.Entry{Load: func() (puzzle.Problem, error) { return problem(1, 2), nil }}, nil); listed++ {
+		}
+	}
+	for range Each(ramp{}, endless) {
+		if ahead := listed - solved; ahead > problemsPerThread*kernels.Threads() {
+			t.Fatalf("%d entries are waiting", ahead)
+		}
+		if solved++; solved == 5000 {
+			break
+		}
 	}
 }

@@ -1,0 +1,92 @@
+package study
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/gofrs/flock"
+)
+
+// An answer is one line of [AnswersFile].
+type answer struct {
+	Participant string `json:"participant"`
+	Trial       int    `json:"trial"`
+	Source      string `json:"source"`
+	Side        Side   `json:"side"`
+	Generated   bool   `json:"generated"` // the chosen figure was the model's
+	Time        string `json:"time"`
+}
+
+// An answerLog is a file of answers that only grows.
+type answerLog struct {
+	lock *flock.Flock
+	file *os.File
+	size int64 // of its whole lines
+}
+
+// openLog passes each saved answer to replay.
+func openLog(path string, replay func(answer) error) (*answerLog, error) {
+	l := &answerLog{lock: flock.New(path + ".lock")}
+	locked, err := l.lock.TryLock()
+	if !locked {
+		return nil, cmp.Or(err, fmt.Errorf("%s: another process is collecting these answers", path))
+	}
+	if l.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666); err == nil {
+		err = l.read(replay)
+	}
+	if err != nil {
+		l.close()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *answerLog) read(replay func(answer) error) error {
+	content, err := io.ReadAll(l.file)
+	if err != nil {
+		return err
+	}
+	number := 0
+	for line := range bytes.Lines(content) {
+		number++
+		var a answer
+		err, ended := json.Unmarshal(line, &a), line[len(line)-1] == '\n'
+		if err != nil && !ended {
+			break // a crash cut it short, so it was never acknowledged
+		} else if err == nil {
+			err = replay(a)
+		}
+		if err != nil && len(bytes.TrimSpace(line)) > 0 {
+			return fmt.Errorf("%s: line %d: %w", l.file.Name(), number, err)
+		}
+		if l.size += int64(len(line)); !ended {
+			return l.write(nil)
+		}
+	}
+	return nil
+}
+
+func (l *answerLog) add(a answer) error {
+	line, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
+	return l.write(line)
+}
+
+// write puts a line after the last whole one, in place of what a failed write left there.
+func (l *answerLog) write(line []byte) error {
+	written, err := l.file.WriteAt(append(line, '\n'), l.size)
+	end := l.size + int64(written)
+	if err = cmp.Or(err, l.file.Truncate(end), l.file.Sync()); err == nil {
+		l.size = end
+	}
+	return err
+}
+
+func (l *answerLog) close() error { return errors.Join(l.file.Close(), l.lock.Close()) }

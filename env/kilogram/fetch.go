@@ -1,6 +1,7 @@
 package kilogram
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -57,14 +58,11 @@ var pinned = release{
 }
 
 // Fetch downloads a pinned version of KiloGram from [Origin], or a mirror of it,
-// into a folder that is new or empty. The folder gets all of it or nothing.
+// into a folder that is new or empty. It writes nothing until all of it is verified.
 func Fetch(ctx context.Context, origin, dir string) error { return pinned.fetch(ctx, origin, dir) }
 
 func (r release) fetch(ctx context.Context, origin, dir string) error {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return err
-	}
+	dir = filepath.Clean(dir)
 	if entries, err := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s: is not empty; choose a new folder", dir)
 	} else if err != nil && !errors.Is(err, os.ErrNotExist) {
@@ -129,7 +127,14 @@ func get(ctx context.Context, url string, limit int64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, err := (&http.Client{Timeout: 2 * time.Minute}).Do(request)
+	client := http.Client{Timeout: 2 * time.Minute}
+	response, err := client.Do(request)
+	// Among a thousand requests, one may well find the server busy.
+	for pause := time.Second / 4; pause < 10*time.Second && err == nil && (response.StatusCode >= 500 || response.StatusCode == http.StatusTooManyRequests); pause *= 4 {
+		response.Body.Close()
+		time.Sleep(pause)
+		response, err = client.Do(request)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -146,23 +151,19 @@ func get(ctx context.Context, url string, limit int64) ([]byte, error) {
 	return content, nil
 }
 
-// install writes the files beside dir, and then moves them into its place.
-func install(dir string, files map[string][]byte) error {
-	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp(filepath.Dir(dir), ".kilogram-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	staged := filepath.Join(scratch, "staged") // unlike scratch, it has the usual permissions
+// install writes files into an empty folder, and empties it again if one fails.
+func install(dir string, files map[string][]byte) (err error) {
 	for name, content := range files {
-		file := filepath.Join(staged, filepath.FromSlash(name))
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, content, 0o666)); err != nil {
-			return err
+		file := filepath.Join(dir, filepath.FromSlash(name))
+		if err = cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, content, 0o666)); err != nil {
+			break
 		}
 	}
-	os.Remove(dir) // only an empty folder goes; Rename reports any other
-	return os.Rename(staged, dir)
+	if err != nil {
+		for name := range files {
+			top, _, _ := strings.Cut(name, "/")
+			os.RemoveAll(filepath.Join(dir, top))
+		}
+	}
+	return err
 }

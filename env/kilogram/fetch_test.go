@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 )
@@ -25,7 +26,14 @@ func TestFetchKeepsAllOrNothing(t *testing.T) {
 		if c.drawing != "" {
 			files[drawingsCommit+"/"+drawing] = &fstest.MapFile{Data: []byte(c.drawing)}
 		}
-		server, parent := httptest.NewServer(http.FileServerFS(files)), t.TempDir()
+		var woken atomic.Bool
+		server, parent := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if c.want == "<nil>" && !woken.Swap(true) {
+				w.WriteHeader(http.StatusServiceUnavailable) // once is no reason to give up
+				return
+			}
+			http.FileServerFS(files).ServeHTTP(w, r)
+		})), t.TempDir()
 		t.Cleanup(server.Close)
 		dir := filepath.Join(parent, "kilogram")
 		err := small.fetch(t.Context(), server.URL+"/", dir)

@@ -20,8 +20,9 @@ type Results struct {
 	// Pooled takes all answers as independent, which overstates its certainty.
 	// It is nil until there is one.
 	Pooled *eval.Figure `json:"pooled"`
-	// Mean is over the participants who have finished, with Student's interval.
-	// It is nil until there are two.
+	// Mean is over the participants who have finished, and nil until there are
+	// two. Its interval is Student's, but never narrower than pooling would make
+	// it: a few people may agree by chance.
 	Mean *eval.Figure `json:"mean"`
 }
 
@@ -51,7 +52,9 @@ func (s *Study) Results() Results {
 	if n := float64(len(finished)); n > 1 {
 		mean, deviation := stat.MeanStdDev(finished, nil)
 		reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation / math.Sqrt(n)
-		r.Mean = &eval.Figure{Name: "Mean of finished participants", Percent: mean, Low: max(0, mean-reach), High: min(100, mean+reach), N: len(finished)}
+		f := eval.Proportion("Mean of finished participants", mean/100*n*float64(r.Pairs), len(finished)*r.Pairs)
+		f.Low, f.High, f.N = max(0, min(f.Low, mean-reach)), min(100, max(f.High, mean+reach)), len(finished)
+		r.Mean = &f
 	}
 	return r
 }

@@ -90,6 +90,15 @@ func TestResults(t *testing.T) {
 	}
 }
 
+func TestAgreementIsNotCertainty(t *testing.T) {
+	s := opened(t, marked(t))
+	take(t, s, "p1", 10, 5)
+	take(t, s, "p2", 10, 5)
+	if r := s.Results(); r.Mean.Low != r.Pooled.Low || r.Mean.High != r.Pooled.High {
+		t.Errorf("got %+v, want the interval of %+v", r.Mean, r.Pooled)
+	}
+}
+
 func TestAnswersOutliveACrashAndAnEditor(t *testing.T) {
 	for name, change := range map[string]func(string) string{
 		"a torn line":      func(log string) string { return log + `{"participant":"p1","tri` },

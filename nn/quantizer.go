@@ -52,7 +52,9 @@ func NewQuantizer(s Scope, c QuantizerConfig) *Quantizer {
 func (q *Quantizer) Nearest(x *autograd.Var) *tensor.Tensor {
 	// |x - c|² is least where x·c - |c|²/2 is greatest.
 	codes := x.Tape().Const(q.Codebook.Value)
-	return x.Detach().Linear(codes.T(), autograd.Epilogue{Bias: codes.Square().Sum(-1).Scale(-0.5)}).ArgMax()
+	return x.Tape().Layer(q.Path+".nearest", func() *autograd.Var { // so that a hook can tell the codes
+		return x.Detach().Linear(codes.T(), autograd.Epilogue{Bias: codes.Square().Sum(-1).Scale(-0.5)})
+	}).ArgMax()
 }
 
 // Lookup maps indices […] to their codes […, width].

@@ -29,6 +29,8 @@ type flags struct {
 
 	Inspect inspectCommand `cmd:"" help:"Show a model's layers, tensors and graph."`
 
+	Serve serveCommand `cmd:"" help:"Open the studio: compose, solve and look inside models in a browser."`
+
 	Eval evalCommand `cmd:"" help:"Measure models."`
 	Data dataCommand `cmd:"" help:"Fetch or make datasets."`
 

@@ -10,7 +10,7 @@ import (
 
 // Open loads a model of either kind from a file or a run folder, or the embedded
 // one if path is empty. UCGS-T is also a [Generator].
-func Open(path string, b tensor.Backend) (Estimator, error) {
+func Open(path string, b tensor.Backend) (Network, error) {
 	read := pretrained.Solver
 	if path != "" {
 		read = func() (*nn.Archive, error) { return nn.ReadModel(path) }

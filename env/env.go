@@ -3,6 +3,7 @@
 // training see only a [State], so each is written once for every task.
 //
 // The tasks are in the subpackages tangram and rect. Everywhere, y points down.
+// The reasoning puzzles do not use this contract; they begin at package puzzle.
 package env
 
 import "math/rand/v2"

@@ -87,13 +87,17 @@ func (t *Tape) watchOp(op string, y *Var, inputs []*Var, backward func(*tensor.T
 }
 
 func (t *Tape) report(e Event) {
+	t.backend.Wait()
 	start := time.Now()
 	t.Hook(e)
 	t.watcher.claimed += e.Elapsed + time.Since(start)
 }
 
 // clock stands still for claimed time, so that a layer measures only its own.
-func (t *Tape) clock() time.Time { return time.Now().Add(-t.watcher.claimed) }
+func (t *Tape) clock() time.Time {
+	t.backend.Wait()
+	return time.Now().Add(-t.watcher.claimed)
+}
 
 // edge has Backward call f when it comes to this point of the tape.
 func (t *Tape) edge(f func()) {

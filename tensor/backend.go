@@ -18,6 +18,8 @@ type Backend interface {
 	// elements travel as their bits.
 	Write(dst *Tensor, values []float32)
 	Read(values []float32, x *Tensor)
+	// Wait returns when all earlier work is done. Only a clock needs it: Read waits by itself.
+	Wait()
 
 	// The elementwise methods take any views, and broadcast their inputs to the
 	// shape of dst, which may also be one of the inputs.

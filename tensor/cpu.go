@@ -112,6 +112,9 @@ func (c CPU) Write(dst *Tensor, values []float32) { c.Copy(dst, wrap(values, dst
 // Read implements [Backend].
 func (c CPU) Read(values []float32, x *Tensor) { c.Copy(wrap(values, x.shape), x) }
 
+// Wait implements [Backend]. The CPU queues nothing.
+func (CPU) Wait() {}
+
 // Bernoulli implements [Backend].
 func (CPU) Bernoulli(dst *Tensor, chance float64, value float32, seed uint64) {
 	kernels.Bernoulli(output(dst), chance, value, seed)

@@ -40,7 +40,17 @@ func (p product) fused(f tensor.Unary) op {
 var linear product = (*Var).Linear
 
 func attention(heads int, mask Mask) op {
-	return func(x vars) *Var { return Attention(x[0], x[1], x[2], heads, mask) }
+	return func(x vars) *Var {
+		return Attention(x[0], x[1], x[2], heads, Mask{Causal: mask.Causal, Bias: beside(x[0], mask.Bias)})
+	}
+}
+
+// beside returns a constant, which may be nil, on the device that x is on.
+func beside(x *Var, constant *tensor.Tensor) *tensor.Tensor {
+	if constant == nil || constant.Backend() == x.Tape().Backend() {
+		return constant
+	}
+	return x.Tape().Input(constant.Floats(), constant.Shape()...).Value()
 }
 
 func layerNorm(x vars) *Var { return x[0].LayerNorm(x[1], x[2], 0.1) }
@@ -115,7 +125,7 @@ var table = []row{
 	{"Dot", shapes{{3, 5}, {3, 5}}, binary((*Var).Dot)},
 	{"Dot/twice", shapes{{7}}, twice((*Var).Dot)},
 	{"Softmax", shapes{{2, 2, 5}}, unary((*Var).Softmax)},
-	{"Softmax/masked", shapes{{2, 2, 3}}, func(x vars) *Var { return x[0].Add(x[0].Tape().Const(padding)).Softmax() }},
+	{"Softmax/masked", shapes{{2, 2, 3}}, func(x vars) *Var { return x[0].Add(x[0].Tape().Const(beside(x[0], padding))).Softmax() }},
 	{"Softmax/empty", shapes{{0, 5}}, unary((*Var).Softmax)},
 	{"LogSoftmax", shapes{{2, 17}}, unary((*Var).LogSoftmax)},
 	{"CrossEntropy", shapes{{2, 2, 5}}, crossEntropy(4, -1, 0, 2)},
@@ -162,7 +172,7 @@ var table = []row{
 	{"Attention", shapes{{2, 2, 6}, {2, 3, 6}, {2, 3, 6}}, attention(2, Mask{})},
 	{"Attention/causal", shapes{{1, 3, 4}, {1, 5, 4}, {1, 5, 4}}, attention(2, Mask{Causal: true})},
 	{"Attention/padded", shapes{{2, 2, 3}, {2, 3, 3}, {2, 3, 3}}, attention(3, Mask{Bias: padding})},
-	{"Attention/thrice", shapes{{2, 3, 4}}, func(x vars) *Var { return Attention(x[0], x[0], x[0], 1, Mask{Causal: true, Bias: padding}) }},
+	{"Attention/thrice", shapes{{2, 3, 4}}, func(x vars) *Var { return attention(1, Mask{Causal: true, Bias: padding})(vars{x[0], x[0], x[0]}) }},
 	{"LayerNorm", shapes{{2, 2, 9}, {9}, {9}}, layerNorm},
 	{"LayerNorm/thrice", shapes{{5}}, func(x vars) *Var { return layerNorm(vars{x[0], x[0], x[0]}) }},
 	{"LayerNorm/empty", shapes{{0, 3}, {3}, {3}}, layerNorm},

@@ -18,7 +18,7 @@ const module = "github.com/gestalt/gestalt/"
 // tier and those below. A subpackage is in its parent's tier unless it is named.
 var tiers = [][]string{
 	{"env", "search"},
-	{"kernels"}, {"tensor"}, {"autograd"}, {"nn"}, {"search/compose", "search/solve"}, {"eval"}, {"train"}, {"cmd"},
+	{"kernels"}, {"tensor"}, {"cuda"}, {"autograd"}, {"nn"}, {"search/compose", "search/solve"}, {"eval"}, {"train"}, {"cmd"},
 }
 
 var (
@@ -113,7 +113,7 @@ func TestOnlyTrainingImportsPlots(t *testing.T) {
 func TestTheImportRuleRefusesWrongWays(t *testing.T) {
 	for from, to := range map[string]string{
 		"env/tangram": module + "kernels", "search": module + "search/solve", "nn/vit": module + "train",
-		"eval": module + "train/ucgs", "kernels": module + "env", "tensor": "golang.org/x/image/draw",
+		"eval": module + "train/ucgs", "kernels": module + "env", "cuda": module + "autograd", "tensor": "golang.org/x/image/draw",
 	} {
 		if allowed(from, to) {
 			t.Errorf("%s may import %s", from, to)

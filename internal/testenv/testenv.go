@@ -1,5 +1,5 @@
-// Package testenv finds the real datasets that some tests read. They may not
-// be redistributed, so they live outside the repository.
+// Package testenv holds every reason for which a test may be skipped. The real
+// datasets may not be redistributed, so they live outside the repository.
 package testenv
 
 import (
@@ -27,4 +27,30 @@ func Data(t testing.TB, path string) string {
 		t.Fatal(err)
 	}
 	return full
+}
+
+// Long skips the test under -short.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too long for -short")
+	}
+}
+
+// Path returns the path that an environment variable names, and skips the test if it is not set.
+func Path(t testing.TB, variable string) string {
+	t.Helper()
+	path := os.Getenv(variable)
+	if path == "" {
+		t.Skipf("%s is not set", variable)
+	}
+	return path
+}
+
+// Needs skips the test if err says why this machine lacks some hardware.
+func Needs(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Skip(err)
+	}
 }

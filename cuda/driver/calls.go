@@ -1,0 +1,101 @@
+//go:build !nocuda && linux && (amd64 || arm64)
+
+package driver
+
+import (
+	"cmp"
+	"runtime"
+	"unsafe"
+)
+
+func cString(s string) unsafe.Pointer { return unsafe.Pointer(&[]byte(s + "\x00")[0]) }
+
+func (l *library) Info() Info { return l.info }
+
+func (l *library) Load(ptx string) error {
+	return l.do(func() { l.call("cuModuleLoadData", uintptr(unsafe.Pointer(&l.module)), uintptr(cString(ptx))) })
+}
+
+func (l *library) Kernel(name string) (k Kernel, err error) {
+	err = l.do(func() { l.call("cuModuleGetFunction", uintptr(unsafe.Pointer(&k)), l.module, uintptr(cString(name))) })
+	return k, err
+}
+
+func (l *library) Alloc(bytes int) (a Address, err error) {
+	err = l.do(func() { l.call("cuMemAlloc_v2", uintptr(unsafe.Pointer(&a)), uintptr(bytes)) })
+	return a, err
+}
+
+func (l *library) Free(a Address) error { return l.do(func() { l.call("cuMemFree_v2", uintptr(a)) }) }
+
+func (l *library) Pin(bytes int) ([]byte, error) {
+	var start *byte
+	if err := l.do(func() { l.call("cuMemAllocHost_v2", uintptr(unsafe.Pointer(&start)), uintptr(bytes)) }); err != nil {
+		return nil, err
+	}
+	return unsafe.Slice(start, bytes), nil
+}
+
+func (l *library) Upload(to Address, pinned []byte) error {
+	return l.do(func() {
+		l.call("cuMemcpyHtoDAsync_v2", uintptr(to), uintptr(unsafe.Pointer(&pinned[0])), uintptr(len(pinned)), l.stream)
+	})
+}
+
+func (l *library) Download(pinned []byte, from Address) error {
+	return l.do(func() {
+		l.call("cuMemcpyDtoHAsync_v2", uintptr(unsafe.Pointer(&pinned[0])), uintptr(from), uintptr(len(pinned)), l.stream)
+	})
+}
+
+func (l *library) Launch(launches []Launch) error { return l.do(func() { l.launch(launches) }) }
+
+func (l *library) launch(launches []Launch) {
+	// The driver takes pointers to the parameters, and copies them before it returns.
+	parameter := new(Address)
+	var pinner runtime.Pinner
+	pinner.Pin(parameter)
+	defer pinner.Unpin()
+	parameters := &[1]*Address{parameter}
+	for _, k := range launches {
+		*parameter = k.Args
+		l.call("cuLaunchKernel", uintptr(k.Kernel), uintptr(k.Blocks), uintptr(k.Rows), 1, uintptr(k.Threads), 1, 1,
+			0, l.stream, uintptr(unsafe.Pointer(parameters)), 0)
+	}
+}
+
+func (l *library) Capture(launches []Launch) (g Graph, err error) {
+	err = l.do(func() {
+		if l.call("cuStreamBeginCapture_v2", l.stream, captureThreadLocal); l.err != nil {
+			return
+		}
+		l.launch(launches)
+		// Even a failed capture must end.
+		var graph uintptr
+		failure := l.err
+		l.err = nil
+		l.call("cuStreamEndCapture", l.stream, uintptr(unsafe.Pointer(&graph)))
+		l.err = cmp.Or(failure, l.err)
+		l.call("cuGraphInstantiateWithFlags", uintptr(unsafe.Pointer(&g)), graph, 0)
+		l.call("cuGraphDestroy", graph)
+	})
+	return g, err
+}
+
+func (l *library) Replay(g Graph) error {
+	return l.do(func() { l.call("cuGraphLaunch", uintptr(g), l.stream) })
+}
+
+func (l *library) Discard(g Graph) error {
+	return l.do(func() { l.call("cuGraphExecDestroy", uintptr(g)) })
+}
+
+func (l *library) Wait() error { return l.do(func() { l.call("cuStreamSynchronize", l.stream) }) }
+
+func (l *library) Close() error {
+	if l.context == 0 {
+		return nil
+	}
+	defer func() { l.context = 0 }()
+	return l.do(func() { l.call("cuCtxDestroy_v2", l.context) })
+}

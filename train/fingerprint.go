@@ -15,14 +15,12 @@ import (
 	"github.com/gestalt/gestalt/train/runs"
 )
 
-// precisionOf asks a backend by experiment, with a number that bfloat16 cannot hold.
-func precisionOf(b tensor.Backend) tensor.Precision {
+// precisionOf asks a backend by experiment, with a number that each precision rounds its own way.
+func precisionOf(b tensor.Backend) string {
 	number := func(value float32) *tensor.Tensor { return tensor.FromFloats(b, []float32{value}, 1, 1) }
 	product := number(0)
-	if b.MatMul(product, number(1+1.0/512), number(1), tensor.Epilogue{}); product.Item() == 1 {
-		return tensor.BF16
-	}
-	return tensor.FP32
+	b.MatMul(product, number(1+0x1p-9+0x1p-12), number(1), tensor.Epilogue{})
+	return map[float32]string{1: "bf16", 1 + 0x1p-9: "tf32", 1 + 0x1p-9 + 0x1p-12: "fp32"}[product.Item()]
 }
 
 // hashedBytes is how much content a fingerprint reads, so that a million files do not delay a run.

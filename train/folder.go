@@ -59,7 +59,7 @@ func identify(o Options, r Recipe) error {
 	case !fresh && err != nil:
 		return err
 	}
-	id := runs.Identity{Version: runs.FormatVersion, Recipe: r.Name, Method: r.Method, Seed: o.Seed, Precision: precisionOf(o.Device()).String()}
+	id := runs.Identity{Version: runs.FormatVersion, Recipe: r.Name, Method: r.Method, Seed: o.Seed, Precision: precisionOf(o.Device())}
 	if id.Data, err = fingerprintOf(o.Data, o.Out); err != nil {
 		return err
 	}

@@ -34,6 +34,8 @@ type flags struct {
 	Eval evalCommand `cmd:"" help:"Measure models."`
 	Data dataCommand `cmd:"" help:"Fetch or make datasets."`
 
+	Doctor doctorCommand `cmd:"" help:"Show the CPU, the GPU driver and the GPU's self-check."`
+
 	JSON bool `help:"Write one JSON object per line."`
 	device.Flags
 	Version kong.VersionFlag `help:"Print the version."`

@@ -73,6 +73,7 @@ func (c *serveCommand) Run(ctx context.Context, f *flags) (err error) {
 	if err := f.report(listening{"http://" + address.String() + "/"}); err != nil {
 		return err
 	}
+	f.Announce()
 	return server.Serve(ctx, listener)
 }
 

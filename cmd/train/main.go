@@ -56,7 +56,7 @@ func (f *flags) Run(ctx context.Context) error {
 	}
 	err = recipes[f.Recipe](ctx, train.Options{
 		Preset: f.Preset, Method: f.Method, ConfigFile: f.Config, Data: f.Data, Out: f.Out, Seed: f.Seed,
-		Resume: f.Resume, CheckpointEvery: f.CheckpointEvery, Backend: backend, Progress: os.Stderr,
+		Resume: f.Resume, CheckpointEvery: f.CheckpointEvery, Backend: backend, Progress: f.Progress(),
 	})
 	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted; add --resume to continue")

@@ -12,12 +12,17 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/gestalt/gestalt/cuda"
 )
+
+// Flags point to a command's flags, which embed [device.Flags].
+type Flags interface{ Announce() }
 
 // Main fills flags from the command line and runs the chosen command, whose Run
 // method may take a context and flags. An error becomes one line on standard
 // error for each that it joins, and a non-zero exit.
-func Main[Flags any](name, description string, flags *Flags) {
+func Main(name, description string, flags Flags) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second interrupt kills at once
 
@@ -27,7 +32,7 @@ func Main[Flags any](name, description string, flags *Flags) {
 	}
 	command := kong.Parse(flags, kong.Name(name), kong.Description(description), kong.Vars{"version": name + " " + version},
 		kong.BindFor(ctx), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
-	if err := command.Run(flags); err != nil {
+	if err := run(command, flags); err != nil {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")
 		}
@@ -36,4 +41,12 @@ func Main[Flags any](name, description string, flags *Flags) {
 		}
 		os.Exit(1)
 	}
+}
+
+func run(command *kong.Context, flags Flags) (err error) {
+	defer cuda.Recover(&err)
+	if err = command.Run(flags); err == nil {
+		flags.Announce()
+	}
+	return err
 }

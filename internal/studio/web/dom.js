@@ -33,7 +33,7 @@ export const bar = (share) => html('span', { class: 'bar', '--share': share });
 export const choice = (name, checked, onchange, ...children) =>
   html('label', {}, html('input', { type: 'radio', name, checked, onchange }), children);
 
-const minus = (text) => text.replace(/^-/, '−');
+const minus = (text) => text.replace(/^-/, +text === 0 ? '' : '−');
 export const fixed = (x, digits = 2) => minus(x.toFixed(digits));
 export const percent = (share) => `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 /** Three significant digits, at any magnitude. */

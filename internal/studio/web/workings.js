@@ -15,7 +15,7 @@ export function explain({ answer, workings }, puzzle, odd) {
   const eachPanel = (draw) => [row(given.map(draw)), row(asked.map((src, i) => draw(src, given.length + i)))];
   return [
     evidence && asked.length > 1 && card('What each concept says',
-      note('A score is a sum over concepts. Each row is shown less its best, so the darker a cell, the more that concept objects to that candidate.'),
+      note('A score is a sum over concepts. Each row is shown less its best, so the redder a cell, the more that concept objects to that candidate.'),
       votes(names, asked, evidence)),
     (within || across) && card('Concept attention',
       note(within && 'Shading shows where a concept looks within each panel. ',

@@ -1,0 +1,37 @@
+package studio
+
+import (
+	"image"
+	"testing"
+
+	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/search/solve"
+	"github.com/gestalt/gestalt/tensor"
+)
+
+// squares is a solver with no attention, whose one score is the sum of its concepts' squares.
+type squares struct {
+	solve.Estimator
+	concepts *nn.Param
+}
+
+func (s squares) Forward(t *autograd.Tape, _ solve.Query) *autograd.Var {
+	return t.Layer("encoder", func() *autograd.Var { return s.concepts.On(t).Scale(1) }).Square().Sum().Reshape(1)
+}
+
+func (squares) ConceptNames() []string { return []string{"shape", "size"} }
+
+func (squares) ConceptScores(solve.Query) ([][]float32, error) { return [][]float32{{-1, -2}}, nil }
+
+func TestWorkingsOfAModelWithNoAttention(t *testing.T) {
+	concepts := nn.NewScope(tensor.CPU{}, seeded(1)).Param("concepts", nn.Constant(0), 3, 2, 2)
+	concepts.Value.SetFloats([]float32{1, -1, 2, 0, 0, 3, -4, 1, 9, 9, 9, 9})
+	s, panel := &Server{options: Options{Backend: tensor.CPU{}}, solver: squares{concepts: concepts}}, new(image.Gray)
+	got := must(s.workingsOf(solve.Query{Context: []*image.Gray{panel, nil, panel}, Missing: 1, Candidates: []*image.Gray{panel}}, 0))
+	equal(t, "workings", got, workings{
+		Concepts: [][][]float32{{{1, -1}, {2, 0}}, {{0, 3}, {-4, 1}}, {{9, 9}, {9, 9}}},
+		Reliance: [][]float32{{4, 6}, {4, 10}}, // the gradient is twice the concepts
+		Evidence: [][]float32{{-1, -2}}, Names: []string{"shape", "size"},
+	})
+}

@@ -85,8 +85,7 @@ func storedDataset(dir, folder string, task puzzle.Task, first puzzle.Entry) Dat
 			}
 		}
 	}}
-	isPGM := strings.HasPrefix(filepath.Base(first.Path), "PGM")
-	return Dataset{set.changed(datasetName(dir, folder, first), requireAnswer), task, task == puzzle.RPM && !isPGM}
+	return Dataset{set.changed(datasetName(dir, folder, first), requireAnswer), task, task == puzzle.RPM && !first.IsPGM()}
 }
 
 // datasetName never lets the output of our generators pass for the real thing.

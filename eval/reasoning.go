@@ -15,7 +15,8 @@ const (
 	matricesGroup = "Matrices"
 	derivedGroup  = "Other tasks, derived from " // and a dataset's name
 	othersGroup   = "Other tasks, with other pictures"
-	drawnGroup    = "The candidate nearest to one generated answer"
+	pixelsGroup   = "The candidate nearest to one generated answer, in pixels"
+	featuresGroup = "The candidate nearest to one generated answer, by the model's own encoder"
 	blankedGroup  = "Context blanked"
 	testGroup     = "Files of the test split alone"
 )
@@ -69,8 +70,14 @@ func planTrials(estimator solve.Estimator, datasets []Dataset) []trial {
 		for derivation := range puzzle.NumDerivations {
 			derived = append(derived, trial{derivedGroup + d.Name, d.Derive(derivation), derivation.Task(), estimator, false})
 		}
+		nearest := func(group, name string, ruler solve.Ruler) {
+			drawn = append(drawn, trial{group, Set{d.Name + name, d.Entries}, d.Task, solve.ByDrawing{Generator: generator, Ruler: ruler}, false})
+		}
 		if draws {
-			drawn = append(drawn, trial{drawnGroup, Set{d.Name + ", generated answer", d.Entries}, d.Task, solve.ByDrawing{Generator: generator}, false})
+			nearest(pixelsGroup, ", nearest in pixels", solve.InPixels)
+		}
+		if measurer, measures := estimator.(solve.Measurer); draws && measures {
+			nearest(featuresGroup, ", nearest by encoder", measurer.Distances)
 		}
 	}
 	return slices.Concat(matrices, derived, others, drawn, blanked)

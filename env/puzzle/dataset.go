@@ -30,6 +30,9 @@ type File struct {
 	Split  Split
 }
 
+// IsPGM reports whether the file is named as PGM's are.
+func (f File) IsPGM() bool { return strings.HasPrefix(filepath.Base(f.Path), "PGM") }
+
 // An Entry is one problem that [Task.Walk] found.
 type Entry struct {
 	// File names the problem. An SVRT episode has a description for its Path.

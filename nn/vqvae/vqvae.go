@@ -1,6 +1,7 @@
 // Package vqvae is the vector-quantised autoencoder (van den Oord et al., 2017)
 // that turns an image into a small grid of tokens, and the tokens back into an
-// image. The layers are those of appendix B.1 of the UCGS paper.
+// image. The layers are those of appendix B.1 of the UCGS paper, or a lean
+// set that suits one core.
 package vqvae
 
 import (
@@ -17,9 +18,11 @@ const Kind = "vqvae"
 
 // Config is the size of a [Model].
 type Config struct {
-	Side      int                `json:"side" toml:"side"` // of the square image, in pixels
-	Channels  int                `json:"channels" toml:"channels"`
-	Halvings  int                `json:"halvings" toml:"halvings"` // of the side, from pixels to tokens
+	Side     int `json:"side" toml:"side"` // of the square image, in pixels
+	Channels int `json:"channels" toml:"channels"`
+	// Stem, unless it is 0, chooses the lean layers, and is the stride of their first filter.
+	Stem      int                `json:"stem" toml:"stem"`
+	Halvings  int                `json:"halvings" toml:"halvings"` // of the side, on the way to tokens
 	Width     int                `json:"width" toml:"width"`       // of the residual blocks; the layers between them have half
 	Hidden    int                `json:"hidden" toml:"hidden"`     // inside a residual block
 	Quantizer nn.QuantizerConfig `json:"quantizer" toml:"quantizer"`
@@ -33,28 +36,26 @@ func Paper() Config {
 
 // Validate implements [nn.Config].
 func (c Config) Validate() error {
-	err := cmp.Or(nn.Within("side", c.Side, 1, 1024), nn.Within("channels", c.Channels, 1, 256),
-		nn.Within("halvings", c.Halvings, coarseHalvings+1, 10), nn.Within("width", c.Width, 2, 2048),
+	fewestHalvings := coarseHalvings + 1
+	if c.Stem > 0 {
+		fewestHalvings = 1
+	}
+	err := cmp.Or(nn.Within("stem", c.Stem, 0, 32), nn.Within("side", c.Side, 1, 1024), nn.Within("channels", c.Channels, 1, 256),
+		nn.Within("halvings", c.Halvings, fewestHalvings, 10), nn.Within("width", c.Width, 2, 2048),
 		nn.Within("hidden", c.Hidden, 1, 2048), nn.Section("quantizer", c.Quantizer))
-	if err == nil && c.Side%(1<<c.Halvings) != 0 {
-		return fmt.Errorf("side %d cannot be halved %d times", c.Side, c.Halvings)
+	if err == nil && c.Side%c.patch() != 0 {
+		return fmt.Errorf("side %d does not divide into patches of %d pixels", c.Side, c.patch())
 	}
 	return err
 }
 
 // Tokens is the number of tokens in an image.
-func (c Config) Tokens() int { return c.grid() * c.grid() }
+func (c Config) Tokens() int { return c.Grid() * c.Grid() }
 
-func (c Config) grid() int { return c.Side >> c.Halvings }
+// Grid is the number of tokens along each side.
+func (c Config) Grid() int { return c.Side / c.patch() }
 
-// coarseHalvings is how many halvings lie between the two stages of residual blocks.
-const coarseHalvings = 2
-
-var (
-	resize    = nn.Filter{Size: 4, Stride: 2, Pad: 1}
-	keepSize  = nn.Filter{Size: 3, Stride: 1, Pad: 1}
-	eachPixel = nn.Filter{Size: 1, Stride: 1}
-)
+func (c Config) patch() int { return max(1, c.Stem) << c.Halvings }
 
 // Model is a convolutional encoder and decoder with a codebook between them.
 type Model struct {
@@ -65,77 +66,69 @@ type Model struct {
 
 // New builds a model.
 func New(s nn.Scope, c Config) *Model {
+	encoder, decoder := NewLayers(s, c)
+	return &Model{c, encoder, decoder, nn.NewQuantizer(s.In("quantizer"), c.Quantizer)}
+}
+
+// NewLayers builds the convolutions alone, which meet at [batch, grid, grid, code width].
+func NewLayers(s nn.Scope, c Config) (encoder, decoder nn.Sequence) {
 	// At the usual scale so little of an image reaches the codes that they all become one.
-	layers := s.Amplified(2)
-	return &Model{c, newEncoder(layers.In("encoder"), c), newDecoder(layers.In("decoder"), c), nn.NewQuantizer(s.In("quantizer"), c.Quantizer)}
+	s = s.Amplified(2)
+	if c.Stem > 0 {
+		return newLeanEncoder(s.In("encoder"), c), newLeanDecoder(s.In("decoder"), c)
+	}
+	return newEncoder(s.In("encoder"), c), newDecoder(s.In("decoder"), c)
 }
 
-func newEncoder(s nn.Scope, c Config) nn.Sequence {
-	stage := func(s nn.Scope, in, halvings int) (layers nn.Sequence) {
-		for i := range halvings {
-			out := c.Width / 2
-			if i == halvings-1 {
-				out = c.Width
-			}
-			layers, in = append(layers, nn.NewConv(s.At("down", i), in, out, resize).Then(tensor.ReLU)), out
-		}
-		return append(layers, nn.NewConv(s.In("mix"), c.Width, c.Width, keepSize), newResiduals(s, c))
-	}
-	return nn.Sequence{
-		stage(s.In("fine"), c.Channels, c.Halvings-coarseHalvings),
-		stage(s.In("coarse"), c.Width, coarseHalvings),
-		nn.NewConv(s.In("out"), c.Width, c.Quantizer.Width, eachPixel),
-	}
+// An Autoencoder is a [Model], or anything else that can be trained as one is.
+type Autoencoder interface {
+	Embed(images *autograd.Var) *autograd.Var
+	Rebuild(embedded *autograd.Var) (images, loss *autograd.Var)
 }
 
-func newDecoder(s nn.Scope, c Config) nn.Sequence {
-	stage := func(s nn.Scope, out, doublings int) nn.Sequence {
-		layers, in := nn.Sequence{newResiduals(s, c)}, c.Width
-		for i := range doublings - 1 {
-			layers, in = append(layers, nn.NewDeconv(s.At("up", i), in, c.Width/2, resize).Then(tensor.ReLU)), c.Width/2
-		}
-		return append(layers, nn.NewDeconv(s.At("up", doublings-1), in, out, resize))
-	}
-	return nn.Sequence{
-		nn.NewConv(s.In("in"), c.Quantizer.Width, c.Width, keepSize).Then(tensor.ReLU),
-		stage(s.In("coarse"), c.Width, coarseHalvings),
-		stage(s.In("fine"), c.Channels, c.Halvings-coarseHalvings),
-	}
+// Embed maps images [batch, side, side, channels] to a vector for each patch,
+// [batch, tokens, code width], which is not yet quantised.
+func (m *Model) Embed(images *autograd.Var) *autograd.Var {
+	return m.Encoder.Forward(images).Reshape(-1, m.Tokens(), m.Quantizer.Width)
 }
 
-// A residual block adds a two-layer correction to its input.
-type residual struct{ squeeze, expand *nn.Conv }
-
-// newResiduals returns two blocks, followed by a ReLU.
-func newResiduals(s nn.Scope, c Config) nn.Sequence {
-	block := func(s nn.Scope) residual {
-		return residual{
-			nn.NewConv(s.In("squeeze"), c.Width, c.Hidden, keepSize).Then(tensor.ReLU),
-			nn.NewConv(s.In("expand"), c.Hidden, c.Width, eachPixel),
-		}
-	}
-	first, second := block(s.At("residuals", 0)), block(s.At("residuals", 1))
-	second.expand.Then(tensor.ReLU)
-	return nn.Sequence{first, second}
+// Rebuild quantises vectors from [Model.Embed] and decodes them. It also returns the codebook's loss.
+func (m *Model) Rebuild(patches *autograd.Var) (images, loss *autograd.Var) {
+	codes, _, loss := m.Codebook.Forward(patches.Reshape(-1, m.Grid(), m.Grid(), m.Quantizer.Width))
+	return m.Decoder.Forward(codes), loss
 }
 
-func (r residual) Forward(x *autograd.Var) *autograd.Var {
-	return r.expand.AddTo(x, r.squeeze.Forward(x.ReLU()))
-}
-
-// Loss is the mean squared error of reconstructing images [batch, side, side,
-// channels] from their tokens, plus the codebook's loss.
+// Loss is the mean squared error of reconstructing images from their tokens, plus the codebook's loss.
 func (m *Model) Loss(images *autograd.Var) *autograd.Var {
-	codes, _, codebookLoss := m.Codebook.Forward(m.Encoder.Forward(images)) // [batch, grid, grid, code width]
-	return nn.MSE(m.Decoder.Forward(codes), images).Add(codebookLoss)
+	rebuilt, codebookLoss := m.Rebuild(m.Embed(images))
+	return nn.MSE(rebuilt, images).Add(codebookLoss)
 }
 
 // Encode maps images [batch, side, side, channels] to int32 tokens [batch, tokens], row by row.
 func (m *Model) Encode(images *autograd.Var) *tensor.Tensor {
-	return m.Codebook.Nearest(m.Encoder.Forward(images)).Reshape(-1, m.Tokens())
+	return m.Codebook.Nearest(m.Embed(images))
 }
 
 // Decode maps tokens [batch, tokens] to images [batch, side, side, channels].
 func (m *Model) Decode(t *autograd.Tape, tokens *tensor.Tensor) *autograd.Var {
-	return m.Decoder.Forward(m.Codebook.Lookup(t, tokens.Reshape(-1, m.grid(), m.grid())))
+	return m.Decoder.Forward(m.Codebook.Lookup(t, tokens.Reshape(-1, m.Grid(), m.Grid())))
+}
+
+// Standardize shifts and scales vectors […, code width] so that the codebook
+// has mean zero and variance one in each dimension.
+func (m *Model) Standardize(vectors *autograd.Var) *autograd.Var {
+	mean, deviation := m.moments(vectors.Tape())
+	return vectors.Sub(mean).Div(deviation)
+}
+
+// Unstandardize is the inverse of [Model.Standardize].
+func (m *Model) Unstandardize(vectors *autograd.Var) *autograd.Var {
+	mean, deviation := m.moments(vectors.Tape())
+	return vectors.Mul(deviation).Add(mean)
+}
+
+func (m *Model) moments(t *autograd.Tape) (mean, deviation *autograd.Var) {
+	codes := t.Const(m.Codebook.Codebook.Value)
+	mean = codes.Mean(0)
+	return mean, codes.Sub(mean).Square().Mean(0).Affine(1, 1e-12).Sqrt()
 }

@@ -23,10 +23,36 @@ func Draw(g Generator, p puzzle.Problem, rng *rand.Rand) (*image.Gray, error) {
 	return g.Generate(q, rng)
 }
 
-// ByDrawing is an [Estimator] that measures a generator. It samples one panel
-// without seeing the candidates, and scores each by minus its squared distance
-// from that panel in pixels. The sample depends only on the context.
-type ByDrawing struct{ Generator Generator }
+// A Ruler returns the squared distance from a picture to each candidate.
+type Ruler func(picture *image.Gray, candidates []*image.Gray) []float32
+
+// InPixels is the [Ruler] that needs no model. It measures at the picture's size.
+func InPixels(picture *image.Gray, candidates []*image.Gray) []float32 {
+	side, distances := picture.Rect.Dx(), make([]float32, len(candidates))
+	wanted, offered := make([]float32, side*side), make([]float32, side*side)
+	puzzle.Ink(wanted, side, picture)
+	for i, candidate := range candidates {
+		puzzle.Ink(offered, side, candidate)
+		for pixel, ink := range offered {
+			distances[i] += (ink - wanted[pixel]) * (ink - wanted[pixel])
+		}
+	}
+	return distances
+}
+
+// A Measurer has a [Ruler] of its own, between what its encoder makes of pictures.
+// Unlike [InPixels], that can ignore what no rule governs, such as rotation.
+type Measurer interface {
+	Distances(picture *image.Gray, candidates []*image.Gray) []float32
+}
+
+// ByDrawing is an [Estimator] that tests a generator. It samples one panel
+// without seeing the candidates, and scores each by minus its distance from that
+// panel. The sample depends only on the context.
+type ByDrawing struct {
+	Generator Generator
+	Ruler     Ruler
+}
 
 // LogScores implements [Estimator].
 func (b ByDrawing) LogScores(queries []Query) ([][]float32, error) {
@@ -41,15 +67,8 @@ func (b ByDrawing) LogScores(queries []Query) ([][]float32, error) {
 		if err != nil {
 			return nil, err
 		}
-		side := drawn.Rect.Dx()
-		wanted, offered := make([]float32, side*side), make([]float32, side*side)
-		puzzle.Ink(wanted, side, drawn)
-		scores[i] = make([]float32, len(q.Candidates))
-		for j, candidate := range q.Candidates {
-			puzzle.Ink(offered, side, candidate)
-			for pixel, ink := range offered {
-				scores[i][j] -= (ink - wanted[pixel]) * (ink - wanted[pixel])
-			}
+		for _, distance := range b.Ruler(drawn, q.Candidates) {
+			scores[i] = append(scores[i], -distance)
 		}
 	}
 	return scores, nil

@@ -27,7 +27,7 @@ func TestDrawFillsTheGapOrReplacesTheOddOne(t *testing.T) {
 }
 
 func TestByDrawingPicksTheNearestCandidate(t *testing.T) {
-	if got, err := Judge(ByDrawing{ramp{}}, []puzzle.Problem{problem(0, 90, 75, 255)}); err != nil || got[0].Answer != 2 {
+	if got, err := Judge(ByDrawing{ramp{}, InPixels}, []puzzle.Problem{problem(0, 90, 75, 255)}); err != nil || got[0].Answer != 2 {
 		t.Error(got, err)
 	}
 }

@@ -7,6 +7,7 @@ package solve
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"math/rand/v2"
 	"slices"
@@ -37,6 +38,17 @@ func (q Query) given() (panels []*image.Gray, positions []int) {
 		}
 	}
 	return panels, positions
+}
+
+// fit reports why a model that knows so many positions cannot take the query.
+func (q Query) fit(positions int) error {
+	if len(q.Context) > positions {
+		return fmt.Errorf("%w: the puzzle has %d positions, but it knows only %d", ErrUnsupported, len(q.Context), positions)
+	}
+	if given, _ := q.given(); len(given) == 0 {
+		return fmt.Errorf("%w: the puzzle has no context", ErrUnsupported)
+	}
+	return nil
 }
 
 // An Estimator measures predictability. Goroutines may share one.

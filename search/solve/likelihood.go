@@ -1,8 +1,6 @@
 package solve
 
 import (
-	"errors"
-	"fmt"
 	"image"
 	"math/rand/v2"
 
@@ -12,16 +10,17 @@ import (
 	"github.com/gestalt/gestalt/tensor"
 )
 
-// Likelihood is the [Generator] of UCGS-T. A candidate's score is the
-// log-likelihood of its tokens, at any position and from any of the other panels.
+// Likelihood is the [Generator] of UCGS-T. It scores a candidate by the
+// probabilities of its tokens, at any position and from any of the other panels.
 type Likelihood struct {
+	Score  ucgs.Score // at first, the model's own
 	model  *ucgs.Model
 	runner *runner
 }
 
 // NewLikelihood returns the estimator of a model whose weights are on b.
 func NewLikelihood(model *ucgs.Model, b tensor.Backend) *Likelihood {
-	return &Likelihood{model, newRunner(b)}
+	return &Likelihood{model.Score, model, newRunner(b)}
 }
 
 // LogScores implements [Estimator].
@@ -33,9 +32,7 @@ func (l *Likelihood) LogScores(queries []Query) ([][]float32, error) {
 	scores := make([][]float32, len(queries))
 	l.runner.each(len(queries), func(w *workspace, i int) {
 		if q := queries[i]; len(q.Candidates) > 0 {
-			predicted := l.predict(w, q, concepts)
-			predicted = predicted.Expand(predicted.Shape().With(0, len(q.Candidates))...)
-			scores[i] = l.model.LogLikelihood(predicted, tokens.of(q.Candidates)).Floats()
+			scores[i] = l.model.Rank(l.Score, l.predict(w, q, concepts), tokens.of(q.Candidates)).Floats()
 		}
 	})
 	return scores, nil
@@ -56,17 +53,24 @@ func (l *Likelihood) Generate(q Query, rng *rand.Rand) (panel *image.Gray, err e
 	return panel, nil
 }
 
+// Distances implements [Measurer], between the tokenizer's vectors.
+func (l *Likelihood) Distances(picture *image.Gray, candidates []*image.Gray) (distances []float32) {
+	l.runner.each(1, func(w *workspace, _ int) {
+		all := l.model.VQVAE.Embed(w.ink(append([]*image.Gray{picture}, candidates...), l.model.Tokenizer.Side))
+		distances = all.Narrow(0, 1, len(candidates)).Sub(all.Narrow(0, 0, 1)).Square().Sum(1, 2).Floats()
+	})
+	return distances
+}
+
 // read finds the tokens of every panel, and the concepts of those in a context.
 func (l *Likelihood) read(queries []Query) (tokens encodings[int], concepts encodings[float32], err error) {
 	m := l.model
 	var contexts, candidates []*image.Gray
 	for _, q := range queries {
-		given, _ := q.given()
-		if len(q.Context) > m.Positions {
-			return nil, nil, fmt.Errorf("the puzzle has %d positions, but the model knows only %d", len(q.Context), m.Positions)
-		} else if len(given) == 0 {
-			return nil, nil, errors.New("the puzzle has no context")
+		if err := q.fit(m.Positions); err != nil {
+			return nil, nil, err
 		}
+		given, _ := q.given()
 		contexts, candidates = append(contexts, given...), append(candidates, q.Candidates...)
 	}
 	tokens = encode(l.runner, append(candidates, contexts...), func(w *workspace, panels []*image.Gray) []int {

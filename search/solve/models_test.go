@@ -81,8 +81,8 @@ func TestWhichQueriesEachModelTakes(t *testing.T) {
 		want      string
 	}{
 		{drawer, middle, "<nil>"},
-		{drawer, Query{append(p[:10:10], nil), 10, p[8:]}, "the puzzle has 11 positions, but the model knows only 10"},
-		{drawer, Query{make([]*image.Gray, 3), 0, p[8:]}, "the puzzle has no context"},
+		{drawer, Query{append(p[:10:10], nil), 10, p[8:]}, "the model cannot answer this: the puzzle has 11 positions, but it knows only 10"},
+		{drawer, Query{make([]*image.Gray, 3), 0, p[8:]}, "the model cannot answer this: the puzzle has no context"},
 		{chooser, middle, "the model cannot answer this: it predicts only the ninth panel from the first eight"},
 	} {
 		if _, err := c.estimator.LogScores([]Query{c.query}); fmt.Sprint(err) != c.want {

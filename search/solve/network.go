@@ -29,5 +29,5 @@ func (l *Likelihood) Forward(t *autograd.Tape, q Query) *autograd.Var {
 	tokens := m.VQVAE.Encode(w.ink(slices.Concat(given, q.Candidates), m.Tokenizer.Side)).Ints()
 	split := len(given) * m.Tokenizer.Tokens()
 	predicted := m.Predict(m.Describe(t, tokens[:split]).Unsqueeze(0), positions, []int{q.Missing})
-	return m.LogLikelihood(predicted.Expand(predicted.Shape().With(0, len(q.Candidates))...), tokens[split:])
+	return m.Rank(l.Score, predicted, tokens[split:])
 }

@@ -2,13 +2,14 @@ package solve
 
 import (
 	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/nn/ablation"
 	"github.com/gestalt/gestalt/nn/contrastive"
 	"github.com/gestalt/gestalt/nn/pretrained"
 	"github.com/gestalt/gestalt/nn/ucgs"
 	"github.com/gestalt/gestalt/tensor"
 )
 
-// Open loads a model of either kind from a file or a run folder, or the embedded
+// Open loads a model of any kind from a file or a run folder, or the embedded
 // one if path is empty. UCGS-T is also a [Generator].
 func Open(path string, b tensor.Backend) (Network, error) {
 	read := pretrained.Solver
@@ -25,12 +26,15 @@ func Open(path string, b tensor.Backend) (Network, error) {
 
 // Load is [Open] for a file that has been read. It also returns the weights.
 func Load(archive *nn.Archive, b tensor.Backend) (Network, nn.Params, error) {
-	kind, err := archive.Kind(contrastive.Kind, ucgs.Kind)
+	kind, err := archive.Kind(contrastive.Kind, ucgs.Kind, ablation.Kind)
 	if err != nil {
 		return nil, nil, err
 	}
-	if kind == ucgs.Kind {
+	switch kind {
+	case ucgs.Kind:
 		return load(archive, b, kind, ucgs.New, NewLikelihood)
+	case ablation.Kind:
+		return load(archive, b, kind, ablation.New, NewAblation)
 	}
 	return load(archive, b, kind, contrastive.New, NewContrastive)
 }

@@ -11,6 +11,7 @@ import (
 	"image"
 	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/eval"
@@ -20,7 +21,7 @@ import (
 	"github.com/gestalt/gestalt/train"
 )
 
-// The methods of [UCGS].
+// The methods of [UCGS], besides its [Ablations].
 const (
 	Contrastive  = "contrastive"   // tell the answer from near misses, and learn the generator's labels of each panel
 	NoAttributes = "no-attributes" // only the first of those
@@ -33,12 +34,14 @@ func UCGS(ctx context.Context, o train.Options) error {
 	if o.Preset == "paper" {
 		o.Method = cmp.Or(o.Method, Likelihood)
 	}
-	method, err := o.ChooseMethod(Contrastive, NoAttributes, Likelihood)
+	method, err := o.ChooseMethod(append([]string{Contrastive, NoAttributes, Likelihood}, Ablations()...)...)
 	if err != nil {
 		return err
 	}
 	if method == Likelihood {
 		return trainLikelihood(ctx, o)
+	} else if slices.Contains(Ablations(), method) {
+		return trainAblation(ctx, o, method)
 	}
 	if method == Contrastive && o.Data != "" {
 		method = NoAttributes

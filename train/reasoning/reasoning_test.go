@@ -63,6 +63,7 @@ func TestRecipesResumeToTheSameWeights(t *testing.T) {
 		{UCGS, Contrastive, quickSolver, nil},
 		{UCGS, NoAttributes, quickSolver, nil},
 		{UCGS, Likelihood, quickSolver + quickTokenizer, []string{"reconstructions.png", "answers.png"}},
+		{UCGS, "anp-slots", quickSolver + quickTokenizer, []string{"reconstructions.png", "answers.png"}},
 		{VQVAE, "reconstruction", quickTokenizer, []string{"reconstructions.png"}},
 	} {
 		t.Run(c.method, func(t *testing.T) {
@@ -87,7 +88,7 @@ func TestRecipesResumeToTheSameWeights(t *testing.T) {
 				}
 			}
 			estimator, err := solve.Open(whole.Out, tensor.CPU{})
-			if _, draws := estimator.(solve.Generator); draws != (c.method == Likelihood) || (err != nil) != (c.method == "reconstruction") {
+			if _, draws := estimator.(solve.Generator); draws != slices.Contains(c.pictures, "answers.png") || (err != nil) != (c.method == "reconstruction") {
 				t.Errorf("opened a %T: %v", estimator, err)
 			}
 		})

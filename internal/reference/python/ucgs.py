@@ -1,4 +1,4 @@
-"""A tiny UCGS-T, which predicts two of the four panels of each puzzle."""
+"""A tiny UCGS-T, which predicts two of the four panels of each puzzle, and decodes two more with no prediction."""
 
 import torch
 from torch import Tensor, nn
@@ -62,12 +62,15 @@ class PatchDecoder(Stack):
         super().__init__()
         self.start, self.embed = nn.Parameter(torch.randn(1, CODE_WIDTH)), PatchEmbedding()
         self.concepts, self.head = nn.Linear(WIDTH, WIDTH), nn.Linear(WIDTH, CODES, bias=False)
+        self.nothing = nn.Parameter(torch.randn(CONCEPTS, WIDTH))
+        self.likeness = nn.ModuleList([nn.Linear(CODE_WIDTH, WIDTH), nn.Linear(WIDTH, WIDTH, bias=False)])
 
-    def forward(self, predicted: Tensor, codes: Tensor) -> Tensor:
+    def forward(self, predicted: Tensor, codes: Tensor, codebook: Tensor) -> Tensor:
         x = self.embed(torch.cat([self.start, codes[:-1]]).unsqueeze(0))
         causal = nn.Transformer.generate_square_subsequent_mask(TOKENS)
-        logits: Tensor = self.head(self.decode(x, self.concepts(predicted), causal))
-        return logits[0]
+        y = self.decode(x, self.concepts(predicted), causal)[0]
+        logits: Tensor = self.head(y) + y @ self.likeness[1](self.likeness[0](codebook).relu()).T
+        return logits
 
 
 tokenizer, patches, concepts, decoder = VQVAE(), PatchEncoder(), ConceptEncoder(), PatchDecoder()
@@ -78,10 +81,14 @@ tokens, hidden = torch.randint(CODES, (3, 4, TOKENS)), [1, 3]
 
 
 def loss() -> Tensor:
+    raw = tokenizer.quantizer["codebook"].detach()
+    codebook = (raw - raw.mean(0)) / raw.std(0, correction=0)
     losses = []
     for puzzle in tokens:
-        codes = tokenizer.quantizer["codebook"].detach()[puzzle]
-        losses += [F.cross_entropy(decoder(concepts(patches(codes), i), codes[i]), puzzle[i]) for i in hidden]
+        codes = codebook[puzzle]
+        own = patches(codes)
+        prompts = [(concepts(own, i), i) for i in hidden] + [(own[:1], 0), (decoder.nothing.unsqueeze(0), 2)]
+        losses += [F.cross_entropy(decoder(prompt, codes[i], codebook), puzzle[i]) for prompt, i in prompts]
     return torch.stack(losses).mean()
 
 

@@ -37,7 +37,11 @@ var Models = []Model{
 		const panels = 3
 		m := ucgs.New(s, ucgs.Config{Concepts: 2, Positions: panels, Transformer: transformer, Tokenizer: tokenizer})
 		return func(t *autograd.Tape, batch int) *autograd.Var {
-			return m.Loss(t, tokens(t, batch*panels*tokenizer.Tokens(), tokenizer.Quantizer.Codes), panels, []int{t.Rand.IntN(panels)})
+			var lesson ucgs.Lesson
+			for i := range batch {
+				lesson.Add([]int{i * panels, i*panels + 1, i*panels + 2}, t.Rand.IntN(panels))
+			}
+			return m.Loss(t, tokens(t, batch*panels*tokenizer.Tokens(), tokenizer.Quantizer.Codes), lesson)
 		}
 	}},
 	clipWith("cnn"),

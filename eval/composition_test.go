@@ -8,6 +8,7 @@ import (
 
 	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/env/tangram"
+	"github.com/gestalt/gestalt/nn/text"
 )
 
 func TestChanceToWin(t *testing.T) {
@@ -26,6 +27,15 @@ func TestChanceToWin(t *testing.T) {
 		if got := chanceToWin(c.scores, 0, c.distractors); math.Abs(got-c.want) > 1e-9 {
 			t.Errorf("%v: got %v, want %v", c.scores, got, c.want)
 		}
+	}
+}
+
+func TestOnlyWhollyUnseenLabelsAreKept(t *testing.T) {
+	figures, n := withUnseenLabels([]Labelled{
+		{Labels: []string{"a heron", "grey swan", "swans", "the"}}, {Labels: []string{"swan"}},
+	}, text.Vocabulary{"swan"})
+	if n != 1 || !slices.Equal(figures[0].Labels, []string{"a heron"}) || len(figures[1].Labels) != 0 {
+		t.Errorf("got %v and %d", figures, n)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/clip"
 	"github.com/gestalt/gestalt/nn/pretrained"
+	"github.com/gestalt/gestalt/nn/text"
 	"github.com/gestalt/gestalt/search/compose"
 	"github.com/gestalt/gestalt/tensor"
 )
@@ -42,10 +43,14 @@ func Tangram(ctx context.Context, b tensor.Backend, model, data string) ([]Figur
 		return nil, fmt.Errorf("%s: the development or the held-out split is empty", data)
 	}
 	accuracy := func(reward *clip.Model) []Figure {
-		return []Figure{
+		figures := []Figure{
 			Proportion("ten-way, development", TenWay(b, reward, asDrawn(dataset.Development)), len(dataset.Development)),
 			Proportion("ten-way, held-out", TenWay(b, reward, asDrawn(dataset.Heldout)), len(dataset.Heldout)),
 		}
+		if unseen, n := withUnseenLabels(asDrawn(dataset.Heldout), reward.Text.Vocabulary); n > 0 {
+			figures = append(figures, Proportion("ten-way, held-out, unseen words", TenWay(b, reward, unseen), n))
+		}
+		return figures
 	}
 	if kind == clip.Kind {
 		reward, _, err := nn.Load(archive, b, kind, clip.New)
@@ -68,6 +73,20 @@ func asDrawn(examples []kilogram.Example) []Labelled {
 		figures[i] = Labelled{compose.Sketch{Layout: e.Figure, View: tangram.Frame(env.Bounds(e.Figure))}, e.Names()}
 	}
 	return figures
+}
+
+// withUnseenLabels keeps the labels of which training saw no word, nor its
+// singular, and counts the figures that have one.
+func withUnseenLabels(figures []Labelled, trained text.Vocabulary) (_ []Labelled, n int) {
+	seen := func(word string) bool { return text.Config{Vocabulary: trained}.Senses(word) != nil }
+	for i, f := range figures {
+		figures[i].Labels = slices.DeleteFunc(f.Labels, func(label string) bool {
+			words := text.ContentWords(label)
+			return len(words) == 0 || slices.ContainsFunc(words, seen)
+		})
+		n += min(1, len(figures[i].Labels))
+	}
+	return figures, n
 }
 
 // validity plays one game for the first label of each example.

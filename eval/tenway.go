@@ -14,12 +14,12 @@ import (
 // Labelled is a figure with what people call it.
 type Labelled struct {
 	compose.Sketch
-	Labels []string // at least one
+	Labels []string // with none, the figure is only a distractor
 }
 
 // TenWay plays KiloGram's reference game: given a label, the reward model must
 // pick its figure from among nine others drawn at random. It returns the
-// expected wins in one game for each figure. That is an exact mean over labels,
+// expected wins in one game for each labelled figure. That is an exact mean over labels,
 // distractors and the breaking of ties, so it needs no random numbers.
 func TenWay(b tensor.Backend, reward *clip.Model, figures []Labelled) (wins float64) {
 	t := autograd.NewTape(b, autograd.Infer)
@@ -29,12 +29,11 @@ func TenWay(b tensor.Backend, reward *clip.Model, figures []Labelled) (wins floa
 	}
 	images := reward.Images(compose.Silhouettes(t, reward.Side(), sketches)) // [figures, width]
 	for i, f := range figures {
-		var prompts [][]int
-		for _, label := range f.Labels {
-			prompts = append(prompts, reward.Text.Vocabulary.Tokens(label))
+		if len(f.Labels) == 0 {
+			continue
 		}
-		for scores := range slices.Chunk(reward.Texts(t, prompts).MatMul(images.T()).Floats(), len(figures)) {
-			wins += chanceToWin(scores, i, 9) / float64(len(prompts))
+		for scores := range slices.Chunk(reward.Texts(t, f.Labels).MatMul(images.T()).Floats(), len(figures)) {
+			wins += chanceToWin(scores, i, 9) / float64(len(f.Labels))
 		}
 	}
 	return wins

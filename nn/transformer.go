@@ -31,11 +31,12 @@ func (c TransformerConfig) Validate() error {
 type FeedForward struct {
 	Path     string
 	Up, Down *Linear
+	Between  Module // an activation that Up cannot apply itself, or nil
 }
 
 // NewFeedForward returns one that maps width to hidden and back.
 func NewFeedForward(s Scope, width, hidden int, activation tensor.Unary) *FeedForward {
-	return &FeedForward{s.path, NewLinear(s.In("up"), width, hidden).Then(activation), NewLinear(s.In("down"), hidden, width)}
+	return &FeedForward{Path: s.path, Up: NewLinear(s.In("up"), width, hidden).Then(activation), Down: NewLinear(s.In("down"), hidden, width)}
 }
 
 // Forward implements [Module].
@@ -43,7 +44,13 @@ func (f *FeedForward) Forward(x *autograd.Var) *autograd.Var { return f.AddTo(ni
 
 // AddTo is Forward plus a residual, which may be nil.
 func (f *FeedForward) AddTo(residual, x *autograd.Var) *autograd.Var {
-	return x.Tape().Layer(f.Path, func() *autograd.Var { return f.Down.AddTo(residual, f.Up.Forward(x)) })
+	return x.Tape().Layer(f.Path, func() *autograd.Var {
+		hidden := f.Up.Forward(x)
+		if f.Between != nil {
+			hidden = f.Between.Forward(hidden)
+		}
+		return f.Down.AddTo(residual, hidden)
+	})
 }
 
 // A Block is one pre-norm transformer layer. Each sublayer reads a normalised
@@ -55,6 +62,7 @@ type Block struct {
 	Attn, Cross                  *Attention
 	MLP                          *FeedForward
 	Dropout                      float64
+	PostNorm                     bool // normalise each sum instead, as BERT does
 }
 
 func newBlocks(s Scope, c TransformerConfig, activation tensor.Unary, cross bool) (blocks []*Block) {
@@ -85,12 +93,18 @@ func (b *Block) forward(x, memory *autograd.Var, mask, memoryMask autograd.Mask,
 	})
 }
 
-// sublayer returns x + dropout(f(norm(x))). Without dropout, f does the adding, for free.
+// sublayer returns x + dropout(f(norm(x))), or post-norm, norm(x + dropout(f(x))).
 func (b *Block) sublayer(x *autograd.Var, norm *LayerNorm, addTo func(residual, h *autograd.Var) *autograd.Var) *autograd.Var {
-	if b.Dropout == 0 || x.Tape().Mode() != autograd.Train {
-		return addTo(x, norm.Forward(x))
+	add := func(h *autograd.Var) *autograd.Var {
+		if b.Dropout == 0 || x.Tape().Mode() != autograd.Train {
+			return addTo(x, h) // f does the adding, for free
+		}
+		return x.Add(addTo(nil, h).Dropout(b.Dropout))
 	}
-	return x.Add(addTo(nil, norm.Forward(x)).Dropout(b.Dropout))
+	if b.PostNorm {
+		return norm.Forward(add(x))
+	}
+	return add(norm.Forward(x))
 }
 
 func runBlocks(path string, blocks []*Block, x *autograd.Var, run func(i int, x *autograd.Var) *autograd.Var) *autograd.Var {

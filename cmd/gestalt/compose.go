@@ -89,7 +89,7 @@ func (c *composeCommand) Run(ctx context.Context, f *flags) error {
 	var scenes []picture.Scene
 	var refused []error // one bad prompt does not cost the others their figures
 	for i, prompt := range prompts {
-		if unknown, err := m.Reward.Text.Vocabulary.Check(prompt); err != nil {
+		if unknown, err := m.Reward.Prompt.Check(prompt); err != nil {
 			if i > 0 || c.Prompt == nil { // it is from the file
 				err = fmt.Errorf("%s: %w", c.Prompts, err)
 			}

@@ -44,11 +44,8 @@ func Example_reward() {
 
 	reward, tape := composer.Reward, autograd.NewTape(tensor.CPU{}, autograd.Infer)
 	silhouette := compose.Silhouettes(tape, reward.Side(), []compose.Sketch{compose.SketchOf(games[0].Final)})
-	prompts, tokens := []string{"a house", "a swan", "a boat"}, [][]int{}
-	for _, prompt := range prompts {
-		tokens = append(tokens, reward.Text.Vocabulary.Tokens(prompt))
-	}
-	cosines := reward.Images(silhouette).MatMul(reward.Texts(tape, tokens).T()) // [1, prompts]
+	prompts := []string{"a house", "a swan", "a boat"}
+	cosines := reward.Images(silhouette).MatMul(reward.Texts(tape, prompts).T()) // [1, prompts]
 	fmt.Println("it looks most like", prompts[cosines.ArgMax().Ints()[0]])
 	// Output: it looks most like a swan
 }

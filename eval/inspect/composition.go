@@ -26,7 +26,7 @@ const (
 )
 
 // request returns the prompt and the empty board that a model of the given kind starts from.
-func (in Input) request(kind string, words text.Vocabulary) (r compose.Request, err error) {
+func (in Input) request(kind string, words text.Encoder) (r compose.Request, err error) {
 	switch {
 	case in.Puzzle != nil:
 		return r, errors.New("this model reads text and figures, not puzzles")
@@ -60,7 +60,7 @@ func packingRequest(line string) (r compose.Request, err error) {
 func loadComposer(a *nn.Archive, b tensor.Backend, kind string) (preparer, nn.Params, error) {
 	m, params, err := nn.Load(a, b, kind, compose.New)
 	return func(ctx context.Context, in Input) (pass, error) {
-		r, err := in.request(kind, m.Reward.Text.Vocabulary)
+		r, err := in.request(kind, m.Reward.Prompt)
 		if err != nil {
 			return pass{}, err
 		}
@@ -68,7 +68,7 @@ func loadComposer(a *nn.Archive, b tensor.Backend, kind string) (preparer, nn.Pa
 		if err != nil {
 			return pass{}, err
 		}
-		half, tokens := len(actions)/2, [][]int{m.Reward.Text.Vocabulary.Tokens(r.Prompt)}
+		half, prompt := len(actions)/2, []string{r.Prompt}
 		board, figure := env.Play(r.Start, actions[:half]), env.Play(r.Start, actions)
 		var position policy.Position
 		legal := board.Legal(nil)
@@ -76,9 +76,9 @@ func loadComposer(a *nn.Archive, b tensor.Backend, kind string) (preparer, nn.Pa
 
 		about := fmt.Sprintf("%q and %s figure, of which the policy sees %d pieces", r.Prompt, whose, half)
 		return pass{about, "the reward + the value + the lead of the next move's logit over the mean", func(t *autograd.Tape) *autograd.Var {
-			logits, value := m.Policy.Forward(m.Policy.Prompt.Forward(t, tokens), []policy.Position{position})
+			logits, value := m.Policy.Forward(m.Policy.Prompt.Forward(t, prompt), []policy.Position{position})
 			move := lead(logits.Reshape(-1), slices.Index(legal, actions[half]))
-			return move.Add(value).Add(match(t, m.Reward, figure, tokens))
+			return move.Add(value).Add(match(t, m.Reward, figure, prompt))
 		}}, nil
 	}, params, err
 }
@@ -101,7 +101,7 @@ func (in Input) actions(ctx context.Context, m *compose.Model, r compose.Request
 func loadReward(a *nn.Archive, b tensor.Backend, kind string) (preparer, nn.Params, error) {
 	m, params, err := nn.Load(a, b, kind, clip.New)
 	return func(_ context.Context, in Input) (pass, error) {
-		r, err := in.request(kind, m.Text.Vocabulary)
+		r, err := in.request(kind, m.Prompt)
 		if err != nil {
 			return pass{}, err
 		}
@@ -110,12 +110,12 @@ func loadReward(a *nn.Archive, b tensor.Backend, kind string) (preparer, nn.Para
 			figure, whose = in.Figure, "the given"
 		}
 		return pass{fmt.Sprintf("%q and %s figure", r.Prompt, whose), "their cosine", func(t *autograd.Tape) *autograd.Var {
-			return match(t, m, figure, [][]int{m.Text.Vocabulary.Tokens(r.Prompt)})
+			return match(t, m, figure, []string{r.Prompt})
 		}}, nil
 	}, params, err
 }
 
-func match(t *autograd.Tape, m *clip.Model, figure env.State, tokens [][]int) *autograd.Var {
+func match(t *autograd.Tape, m *clip.Model, figure env.State, prompt []string) *autograd.Var {
 	silhouette := compose.Silhouettes(t, m.Side(), []compose.Sketch{compose.SketchOf(figure)})
-	return clip.Match(m.Images(silhouette), m.Texts(t, tokens))
+	return clip.Match(m.Images(silhouette), m.Texts(t, prompt))
 }

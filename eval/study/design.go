@@ -72,7 +72,7 @@ func Create(ctx context.Context, dir string, m *compose.Model, examples []kilogr
 	d, rng := design{Seed: seed}, rand.New(rand.NewPCG(seed, 0))
 	for _, i := range rng.Perm(len(examples)) {
 		labels := slices.DeleteFunc(examples[i].Names(), func(label string) bool {
-			_, err := m.Reward.Text.Vocabulary.Check(label)
+			_, err := m.Reward.Prompt.Check(label)
 			return err != nil
 		})
 		if len(labels) > 0 {

@@ -56,9 +56,9 @@ func clipWith(tower string) Model {
 	return Model{"CLIP " + tower, func(s nn.Scope) func(*autograd.Tape, int) *autograd.Var {
 		m := clip.New(s, c)
 		return func(t *autograd.Tape, batch int) *autograd.Var {
-			prompts := make([][]int, batch)
+			prompts := make([]string, batch)
 			for i := range prompts {
-				prompts[i] = tokens(t, 1+i%3, 4)
+				prompts[i] = []string{"", "cat", "dog bird"}[i%3]
 			}
 			return m.Contrastive(m.Images(images(t, batch, c.Side())), m.Texts(t, prompts))
 		}

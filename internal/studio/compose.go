@@ -52,7 +52,7 @@ func (s *Server) compose(ctx context.Context, r composeRequest) (c composition, 
 	if r.Gumbel != nil {
 		m.Config.Search.Gumbel = *r.Gumbel
 	}
-	if c.Unknown, err = m.Reward.Text.Vocabulary.Check(r.Prompt); err != nil {
+	if c.Unknown, err = m.Reward.Prompt.Check(r.Prompt); err != nil {
 		return c, err
 	}
 	figures, err := m.Compose(ctx, r.Prompt, r.Count, seeded(r.Seed), r.Pinned...)

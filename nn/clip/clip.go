@@ -36,7 +36,10 @@ func (c Config) Validate() error {
 	case "cnn":
 		return cmp.Or(err, nn.Section("cnn", c.CNN))
 	case "vit":
-		return cmp.Or(err, nn.Section("vit", c.ViT), nn.Within("vit: channels", c.ViT.Channels, 1, 1))
+		if !c.ViT.Pretrained.Standardizes() { // which would make three channels of a silhouette
+			err = cmp.Or(err, nn.Within("vit: channels", c.ViT.Channels, 1, 1))
+		}
+		return cmp.Or(err, nn.Section("vit", c.ViT))
 	}
 	return fmt.Errorf("tower is %q, want cnn or vit", c.Tower)
 }
@@ -53,7 +56,7 @@ func (c Config) Side() int {
 type Model struct {
 	Config
 	Image           nn.Module
-	Prompt          *text.Encoder
+	Prompt          text.Encoder
 	ImageProjection *nn.Linear
 	TextProjection  *nn.Linear
 	Threshold       *nn.Param // [1], the cosine at which a figure is as likely real as generated
@@ -68,19 +71,24 @@ func New(s nn.Scope, c Config) *Model {
 		m.Image, features = newCNN(s.In("image"), c.CNN)
 	}
 	m.Prompt = text.New(s.In("text"), c.Text)
-	m.ImageProjection = nn.NewLinear(s.In("image_projection"), features, c.Width)
-	m.TextProjection = nn.NewLinear(s.In("text_projection"), c.Text.Width, c.Width)
+	newProjection := nn.NewLinear
+	if c.Text.Pretrained != nil {
+		newProjection = nn.NewProjection // CLIP's have no bias
+	}
+	m.ImageProjection = newProjection(s.In("image_projection"), features, c.Width)
+	m.TextProjection = newProjection(s.In("text_projection"), c.Text.Width, c.Width)
 	m.Threshold = s.Param("threshold", nn.Constant(0.5), 1)
 	return m
 }
 
 // Images maps silhouettes [batch, side, side, 1] to unit vectors [batch, width].
+// A pretrained model also takes colour.
 func (m *Model) Images(silhouettes *autograd.Var) *autograd.Var {
 	return nn.Unit(m.ImageProjection.Forward(m.Image.Forward(silhouettes).Dropout(m.Dropout)))
 }
 
-// Texts maps the tokens of prompts to unit vectors [batch, width].
-func (m *Model) Texts(t *autograd.Tape, prompts [][]int) *autograd.Var {
+// Texts maps prompts to unit vectors [batch, width].
+func (m *Model) Texts(t *autograd.Tape, prompts []string) *autograd.Var {
 	return nn.Unit(m.TextProjection.Forward(m.Prompt.Forward(t, prompts)))
 }
 

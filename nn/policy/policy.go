@@ -8,7 +8,6 @@ package policy
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"github.com/gestalt/gestalt/autograd"
@@ -24,6 +23,7 @@ type Config struct {
 	Board  vit.Config           `json:"board" toml:"board"`
 	Fusion nn.TransformerConfig `json:"fusion" toml:"fusion"`
 	Game   Game                 `json:"game" toml:"-"`
+	Text   *text.Config         `json:"text,omitempty" toml:"-"` // its own text encoder, or nil
 }
 
 // Game is the sizes that come from the rules.
@@ -37,11 +37,12 @@ type Game struct {
 func (c Config) Validate() error {
 	err := cmp.Or(nn.Within("cells", c.Cells, 1, 32), nn.Section("board", c.Board), nn.Section("fusion", c.Fusion),
 		nn.Within("actions", c.Game.Actions, 1, 1<<20), nn.Within("shapes", c.Game.Shapes, 1, 1024), nn.Within("kinds", c.Game.Kinds, 1, 1024))
+	if c.Text != nil {
+		err = cmp.Or(err, nn.Section("text", c.Text))
+	}
 	switch {
 	case err != nil:
 		return err
-	case c.Board.ClassToken:
-		return errors.New("board: the policy has no use for a class_token")
 	case c.Fusion.Width != c.Board.Width:
 		return fmt.Errorf("the fusion's width %d is not the board's %d", c.Fusion.Width, c.Board.Width)
 	}
@@ -64,7 +65,7 @@ type Move struct {
 // Model gives a prior over moves and the reward to expect.
 type Model struct {
 	Config
-	Prompt  *text.Encoder
+	Prompt  text.Encoder
 	Vision  *vit.Model
 	Goal    *nn.Linear
 	Fuser   *nn.Encoder
@@ -74,8 +75,9 @@ type Model struct {
 	Value   *nn.FeedForward
 }
 
-// New builds a model that reads prompts with an encoder of the given size.
+// New builds a model that reads prompts with an encoder of the given size, unless c has its own.
 func New(s nn.Scope, c Config, prompt text.Config) *Model {
+	prompt = *cmp.Or(c.Text, &prompt)
 	width, value := c.Fusion.Width, s.In("value")
 	return &Model{
 		Config:  c,
@@ -101,10 +103,11 @@ func (m *Model) Forward(prompts *autograd.Var, positions []Position) (logits, va
 	t := prompts.Tape()
 	boards, stock := m.inputs(t, positions)
 	goal := m.Goal.Forward(autograd.Concat(1, prompts, stock)).Unsqueeze(1) // [batch, 1, width]
-	x := autograd.Concat(1, goal, m.Vision.Tokens(boards).Add(goal))        // [batch, 1+patches, width]
+	x := autograd.Concat(1, goal, m.Vision.Tokens(boards).Add(goal))        // [batch, 1+tokens, width]
 	x = m.Norm.Forward(m.Fuser.Forward(x, autograd.Mask{}))
 
-	ratings := m.Ratings.Forward(x.Narrow(1, 1, m.Board.Patches())) // [batch, patches, cells·cells·shapes]
+	patches := m.Board.Patches()                                         // the last tokens
+	ratings := m.Ratings.Forward(x.Narrow(1, x.Dim(1)-patches, patches)) // [batch, patches, cells·cells·shapes]
 	return m.rate(ratings, positions), m.Value.Forward(x.Select(1, 0)).Reshape(-1)
 }
 

@@ -22,7 +22,7 @@ func TestTrainsLikePyTorch(t *testing.T) {
 	var m *policy.Model
 	file := reference.Open(t, "policy")
 	params := file.Restore(func(s nn.Scope) {
-		m = policy.New(s, config, text.Config{Vocabulary: make([]string, 5), TransformerConfig: layers(0)})
+		m = policy.New(s, config, text.Config{Vocabulary: text.Vocabulary{"b", "c", "d", "e", "f"}, TransformerConfig: layers(0)})
 	})
 
 	move := func(action, shape int, x, y float32) policy.Move {
@@ -34,7 +34,7 @@ func TestTrainsLikePyTorch(t *testing.T) {
 		{Board: boards[192:], Remaining: []int{1, 2}, Moves: []policy.Move{move(2, 2, 0.5, 0.7), move(5, 0, 1, 0.95)}},
 	}
 	file.Replay(params, func(tape *autograd.Tape) *autograd.Var {
-		logits, values := m.Forward(m.Prompt.Forward(tape, [][]int{{0, 3, 1, 4}, {0, 2}}), positions)
+		logits, values := m.Forward(m.Prompt.Forward(tape, []string{"d b e", "c"}), positions)
 		return nn.CrossEntropy(logits, []int{1, 1}).Add(nn.MSE(values, tape.Input([]float32{0.5, -1}, 2)))
 	})
 }

@@ -1,66 +1,70 @@
-// Package text turns a short prompt into a vector: a [Vocabulary] makes tokens
-// of its words, and an [Encoder] reads the tokens.
+// Package text turns a short prompt into a vector. A [WordEncoder] learns the
+// words of some labels from scratch, and a [Transformer] is BERT or CLIP's text tower.
 package text
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/nn"
-	"github.com/gestalt/gestalt/tensor"
 )
 
-// Config is the size of an [Encoder], and its words. With no layers, the
-// encoder is a bag of words.
+// Config is the size of an [Encoder], and what it can read. Training takes the
+// first three from the data and from checkpoints.
 type Config struct {
-	Vocabulary Vocabulary `json:"vocabulary" toml:"-"` // comes from the data
+	Vocabulary Vocabulary  `json:"vocabulary" toml:"-"`
+	Thesaurus  *Thesaurus  `json:"thesaurus,omitempty" toml:"-"`  // may be nil
+	Pretrained *Pretrained `json:"pretrained,omitempty" toml:"-"` // if set, it replaces both
 	nn.TransformerConfig
 }
 
 // Validate implements [nn.Config].
 func (c Config) Validate() error {
-	return cmp.Or(c.Vocabulary.Validate(), c.TransformerConfig.Validate())
-}
-
-// An Encoder is a pre-norm transformer whose outputs are averaged.
-type Encoder struct {
-	Config
-	Path      string
-	Words     *nn.Embedding
-	Positions *nn.Param // [1+MaxWords, width], or nil in a bag of words
-	Encoder   *nn.Encoder
-	Norm      *nn.LayerNorm
-}
-
-// New builds an encoder.
-func New(s nn.Scope, c Config) *Encoder {
-	e := &Encoder{Config: c, Path: s.Path()}
-	e.Words = nn.NewEmbedding(s.In("words"), 1+len(c.Vocabulary), c.Width, 0.02)
-	if c.Layers > 0 {
-		e.Positions = s.Param("positions", nn.Normal(0.02), 1+MaxWords, c.Width)
+	if c.Pretrained != nil {
+		return cmp.Or(c.Pretrained.Validate(), c.TransformerConfig.Validate())
 	}
-	e.Encoder = nn.NewEncoder(s.In("encoder"), c.TransformerConfig, tensor.GELU)
-	e.Norm = nn.NewLayerNorm(s.In("norm"), c.Width)
-	return e
+	return cmp.Or(c.Vocabulary.Validate(), c.Thesaurus.validate(c.Vocabulary), c.TransformerConfig.Validate())
 }
 
-// Forward summarises prompts, each from [Vocabulary.Tokens], as [batch, width].
-func (e *Encoder) Forward(t *autograd.Tape, prompts [][]int) *autograd.Var {
-	batch, longest, lengths := len(prompts), 0, make([]int, len(prompts))
-	for i, tokens := range prompts {
-		lengths[i], longest = len(tokens), max(longest, len(tokens))
+// An Encoder reads prompts.
+type Encoder interface {
+	// Forward summarises prompts as [batch, width]. It leaves out what it cannot read.
+	Forward(t *autograd.Tape, prompts []string) *autograd.Var
+	// Check returns the words that Forward would leave out as unknown. It fails
+	// if the prompt is too long, or if no word of it is known.
+	Check(prompt string) (unknown []string, err error)
+}
+
+// New builds a [Transformer] if c.Pretrained is set, and otherwise a [WordEncoder].
+func New(s nn.Scope, c Config) Encoder {
+	if c.Pretrained != nil {
+		return NewTransformer(s, c)
 	}
-	padded, shares := make([]int, batch*longest), make([]float32, batch*longest)
-	for i, tokens := range prompts {
-		for j, token := range tokens {
-			padded[i*longest+j], shares[i*longest+j] = token, 1/float32(len(tokens))
+	return newWordEncoder(s, c)
+}
+
+var errNoWord = errors.New("the model knows no word of it that names a shape")
+
+func refusal(prompt string, cause error) error { return fmt.Errorf("prompt %.60q: %w", prompt, cause) }
+
+// lengthsOf returns the length of each sequence, and the greatest.
+func lengthsOf[T int | []Sense](sequences [][]T) (lengths []int, longest int) {
+	for _, sequence := range sequences {
+		lengths, longest = append(lengths, len(sequence)), max(longest, len(sequence))
+	}
+	return lengths, longest
+}
+
+// mean averages x [batch, longest, width] over each sequence's own length.
+func mean(x *autograd.Var, lengths []int) *autograd.Var {
+	batch, longest := x.Dim(0), x.Dim(1)
+	shares := make([]float32, batch*longest)
+	for i, length := range lengths {
+		for j := range length {
+			shares[i*longest+j] = 1 / float32(length)
 		}
 	}
-	return t.Layer(e.Path, func() *autograd.Var {
-		x := e.Words.Forward(t, t.Indices(padded, batch, longest)) // [batch, longest, width]
-		if e.Positions != nil {
-			x = e.Encoder.Forward(x.Add(e.Positions.On(t).Narrow(0, 0, longest)), nn.PaddingMask(t, lengths, longest))
-		}
-		return e.Norm.Forward(x.Mul(t.Input(shares, batch, longest, 1)).Sum(1))
-	})
+	return x.Mul(x.Tape().Input(shares, batch, longest, 1)).Sum(1)
 }

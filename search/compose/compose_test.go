@@ -49,7 +49,7 @@ func untrained(start env.State) *compose.Model {
 func reward(m *compose.Model, prompt string, s env.State) float64 {
 	t := autograd.NewTape(tensor.CPU{}, autograd.Infer)
 	image := m.Reward.Images(compose.Silhouettes(t, m.Reward.Side(), []compose.Sketch{compose.SketchOf(s)}))
-	return float64(clip.Match(image, m.Reward.Texts(t, [][]int{m.Reward.Text.Vocabulary.Tokens(prompt)})).Item())
+	return float64(clip.Match(image, m.Reward.Texts(t, []string{prompt})).Item())
 }
 
 func TestGamesAreRecordedFaithfully(t *testing.T) {

@@ -66,8 +66,8 @@ func newEvaluator(m *Model) *evaluator {
 // root returns the node at which a request starts.
 func (e *evaluator) root(r Request) node {
 	if e.goals[r.Prompt] == nil {
-		t, tokens := e.lanes[0].tape, [][]int{e.Reward.Text.Vocabulary.Tokens(r.Prompt)}
-		e.goals[r.Prompt] = &goal{e.Policy.Prompt.Forward(t, tokens).Floats(), e.Reward.Texts(t, tokens).Floats()}
+		t, prompt := e.lanes[0].tape, []string{r.Prompt}
+		e.goals[r.Prompt] = &goal{e.Policy.Prompt.Forward(t, prompt).Floats(), e.Reward.Texts(t, prompt).Floats()}
 		t.Reset()
 	}
 	return node{r.Start, e.goals[r.Prompt]}
@@ -128,7 +128,7 @@ func (l *lane) propose(m *Model, batch []*opinion) {
 		o.Actions, prompts = slices.Clone(l.legal), append(prompts, o.State.goal.policy...)
 		m.Observe(&l.positions[i], o.State.State, l.legal)
 	}
-	logits, values := m.Policy.Forward(l.tape.Input(prompts, len(batch), m.Policy.Prompt.Width), l.positions[:len(batch)])
+	logits, values := m.Policy.Forward(l.tape.Input(prompts, len(batch), len(prompts)/len(batch)), l.positions[:len(batch)])
 	rows := logits.Floats()
 	for i, value := range values.Floats() {
 		batch[i].Value, batch[i].Logits = value, rows[i*logits.Dim(1):][:len(batch[i].Actions)]

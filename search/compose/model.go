@@ -19,7 +19,7 @@ type Config struct {
 	Attempts int           `json:"attempts" toml:"attempts"` // games that [Model.Best] plays for each figure
 	Search   Settings      `json:"search" toml:"search"`
 	Reward   clip.Config   `json:"reward" toml:"reward"`
-	Policy   policy.Config `json:"policy" toml:"policy"` // its text encoder is sized like the reward's
+	Policy   policy.Config `json:"policy" toml:"policy"` // its text encoder is usually like the reward's
 }
 
 // Validate implements [nn.Config].

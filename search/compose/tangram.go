@@ -27,7 +27,7 @@ func (f Figure) Polygons(s env.State) []tangram.Polygon {
 // pieces, if any, where they are. It fails if the prompt is too long or has no
 // word that the model knows, or if [tangram.Assemble] refuses the pieces.
 func (m *Model) Compose(ctx context.Context, prompt string, n int, rng *rand.Rand, pinned ...tangram.Polygon) ([]Figure, error) {
-	if _, err := m.Reward.Text.Vocabulary.Check(prompt); err != nil {
+	if _, err := m.Reward.Prompt.Check(prompt); err != nil {
 		return nil, err
 	}
 	start, shift, err := tangram.Assemble(pinned)

@@ -21,7 +21,7 @@ func (m *Model) Pack(ctx context.Context, p rect.Problem, rng *rand.Rand) ([]rec
 	if err != nil {
 		return nil, err
 	}
-	if unknown, err := m.Reward.Text.Vocabulary.Check(p.Prompt()); err != nil || unknown != nil {
+	if unknown, err := m.Reward.Prompt.Check(p.Prompt()); err != nil || unknown != nil {
 		return nil, fmt.Errorf("region %v: the model has not learned sides of that length", p.Region)
 	}
 	games, err := m.Best(ctx, Request{p.Prompt(), start}, 1, rng)

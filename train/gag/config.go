@@ -11,6 +11,7 @@ import (
 
 // Config is every setting of [Tangram] and [Rect].
 type Config struct {
+	Pretrained  Sources           `toml:"pretrained"`
 	Model       compose.Config    `toml:"model"`
 	Contrastive ContrastiveConfig `toml:"contrastive"`
 	Imitation   Updates           `toml:"imitation"` // a batch counts positions
@@ -19,19 +20,20 @@ type Config struct {
 
 // Validate implements [nn.Config].
 func (c Config) Validate() error {
-	return cmp.Or(nn.Section("model", c.Model), nn.Section("contrastive", c.Contrastive),
+	return cmp.Or(nn.Section("pretrained", c.Pretrained), nn.Section("model", c.Model), nn.Section("contrastive", c.Contrastive),
 		nn.Section("imitation", c.Imitation), nn.Section("self_play", c.SelfPlay))
 }
 
 // ClipConfig is every setting of [Clip].
 type ClipConfig struct {
+	Pretrained  RewardSources     `toml:"pretrained"`
 	Model       clip.Config       `toml:"model"`
 	Contrastive ContrastiveConfig `toml:"contrastive"`
 }
 
 // Validate implements [nn.Config].
 func (c ClipConfig) Validate() error {
-	return cmp.Or(nn.Section("model", c.Model), nn.Section("contrastive", c.Contrastive))
+	return cmp.Or(nn.Section("pretrained", c.Pretrained), nn.Section("model", c.Model), nn.Section("contrastive", c.Contrastive))
 }
 
 // Updates is some steps of an optimiser.
@@ -50,6 +52,7 @@ func (u Updates) Validate() error {
 // figures and labels in the same way.
 type ContrastiveConfig struct {
 	Labels      int     `toml:"labels"`       // drawn for each figure of a batch
+	Parts       int     `toml:"parts"`        // lists of its parts drawn besides, if the data names them
 	Jitter      float64 `toml:"jitter"`       // how far figures are stretched, sheared and turned, as a share of their size
 	WordDropout float64 `toml:"word_dropout"` // the chance that a label loses one of several words
 	Updates
@@ -57,7 +60,7 @@ type ContrastiveConfig struct {
 
 // Validate implements [nn.Config].
 func (c ContrastiveConfig) Validate() error {
-	return cmp.Or(nn.Within("labels", c.Labels, 1, 64), nn.Within("jitter", c.Jitter, 0, 0.4),
+	return cmp.Or(nn.Within("labels", c.Labels, 1, 64), nn.Within("parts", c.Parts, 0, 64), nn.Within("jitter", c.Jitter, 0, 0.4),
 		nn.Within("word_dropout", c.WordDropout, 0, 1), c.Updates.Validate())
 }
 

@@ -4,12 +4,14 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/eval"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/clip"
+	"github.com/gestalt/gestalt/nn/text"
 	"github.com/gestalt/gestalt/search/compose"
 	"github.com/gestalt/gestalt/train"
 )
@@ -21,10 +23,24 @@ type critic struct {
 	config  ContrastiveConfig
 	task    task
 	options train.Options
+
+	anatomist *anatomist // or nil
+	extra     nn.Params  // its weights
+}
+
+// newCritic takes a model and the scope that it was built in.
+func newCritic(model *clip.Model, s nn.Scope, config ContrastiveConfig, t task, o train.Options) *critic {
+	c := &critic{model: model, params: s.Params(), config: config, task: t, options: o}
+	if config.Parts > 0 && t.train[0].parts != nil {
+		extra := nn.NewScope(o.Device(), o.Rand("parts", 0)).In("parts")
+		c.anatomist = newAnatomist(extra, t.train, model.Width)
+		c.extra = extra.Params()
+	}
+	return c
 }
 
 func (c *critic) contrastiveStage() train.Stage {
-	adam := train.NewAdam(c.params, c.config.Adam)
+	adam := train.NewAdam(slices.Concat(c.params, c.extra), c.config.Adam)
 	return train.Stage{
 		Name: "contrastive", Steps: c.config.Steps, Optimizers: []*train.Adam{adam},
 		Step: func(s *train.Step) error {
@@ -33,21 +49,29 @@ func (c *critic) contrastiveStage() train.Stage {
 			for _, i := range s.Rand.Perm(len(c.task.train))[:min(c.config.Batch, len(c.task.train))] {
 				examples, figures = append(examples, c.task.train[i]), append(figures, c.task.train[i].figure(s.Rand))
 			}
-			return s.Minimize("contrastive", c.model.Contrastive(c.images(s, figures), c.labels(s, examples)), adam)
+			images, texts := c.images(s, figures), c.labels(s, examples)
+			if c.anatomist != nil {
+				texts = autograd.Concat(0, texts, c.parts(s, examples))
+			}
+			return s.Minimize("contrastive", c.model.Contrastive(images, texts), adam)
 		},
-		Validate:      func(context.Context) (train.Metrics, error) { return train.Metrics{"ten_way": c.tenWay()}, nil },
+		Validate:      c.validate,
 		ValidateEvery: max(100, c.config.Steps/10), KeepBest: "ten_way",
 	}
+}
+
+func (c *critic) validate(context.Context) (train.Metrics, error) {
+	return train.Metrics{"ten_way": c.tenWay()}, nil
 }
 
 // refine takes a step of equation 4 plus λ times equation 5. Each generated
 // figure is set against the example whose prompt it was made for.
 func (c *critic) refine(s *train.Step, games []record, lambda float32, adam *train.Adam) error {
 	n := len(games)
-	examples, figures, prompts := make([]example, n), make([]env.State, 2*n), make([][]int, n)
+	examples, figures, prompts := make([]example, n), make([]env.State, 2*n), make([]string, n)
 	for i, game := range games {
 		e := c.task.train[game.Example]
-		examples[i], prompts[i] = e, c.model.Text.Vocabulary.Tokens(game.Prompt)
+		examples[i], prompts[i] = e, game.Prompt
 		figures[i], figures[n+i] = e.figure(s.Rand), env.Play(e.start, game.Actions)
 	}
 	// One batch for both kinds: batch norm would give separate ones away by their statistics.
@@ -69,21 +93,21 @@ func (c *critic) images(s *train.Step, figures []env.State) *autograd.Var {
 
 // labels embeds several sets of prompts for the examples, as [clip.Model.Contrastive] takes them.
 func (c *critic) labels(s *train.Step, examples []example) *autograd.Var {
-	var prompts [][]int
+	var prompts []string
 	for _, e := range slices.Repeat(examples, c.config.Labels) {
-		prompts = append(prompts, c.tokens(e.prompt(s.Rand), s.Rand))
+		prompts = append(prompts, c.label(e.prompts, s.Rand))
 	}
 	return c.model.Texts(s.Tape, prompts)
 }
 
-// tokens may drop one word of several, so that each word learns a meaning of its own.
-func (c *critic) tokens(prompt string, rng *rand.Rand) []int {
-	tokens := c.model.Text.Vocabulary.Tokens(prompt)
-	if words := len(tokens) - 1; words > 1 && rng.Float64() < c.config.WordDropout {
-		dropped := 1 + rng.IntN(words)
-		return slices.Delete(tokens, dropped, dropped+1)
+// label draws one of some prompts. It may drop one word of several, so that each word learns a meaning of its own.
+func (c *critic) label(prompts []string, rng *rand.Rand) string {
+	prompt := prompts[rng.IntN(len(prompts))]
+	if words := text.ContentWords(prompt); len(words) > 1 && rng.Float64() < c.config.WordDropout {
+		dropped := rng.IntN(len(words))
+		return strings.Join(slices.Delete(words, dropped, dropped+1), " ")
 	}
-	return tokens
+	return prompt
 }
 
 // jittered sketches a state through a random affine map about the middle of its view.

@@ -93,7 +93,7 @@ func TestClipBeatsChanceOnKiloGram(t *testing.T) {
 		t.Fatal(err)
 	}
 	figures, err := eval.Tangram(t.Context(), tensor.CPU{}, o.Out, o.Data)
-	if err != nil || len(figures) != 2 || figures[0].Percent < 16 || figures[0].N != 125 {
+	if err != nil || len(figures) != 3 || figures[0].Percent < 16 || figures[0].N != 125 {
 		t.Errorf("got %v, %v; want well over 10%% of games on 125 figures", figures, err)
 	}
 }
@@ -109,6 +109,7 @@ func TestPresetsAreValid(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	data := kilogramtest.Folder(t)
 	for _, c := range []struct {
 		run                recipe
 		data, config, want string
@@ -116,18 +117,16 @@ func TestRefusals(t *testing.T) {
 		{Tangram, "", "", "needs --data"},
 		{Clip, "nowhere", "", "nowhere: no such file"},
 		{Rect, "somewhere", "", "takes no --data"},
+		{Clip, "", "pretrained = {clip = 'a', teacher = 'b'}", "already reads any word"},
+		{Clip, data, "pretrained.clip = './nowhere'", `pretrained.clip: "./nowhere" is neither`},
+		{Tangram, data, "model.policy.fusion.heads = 16\npretrained.vit = '" + checkpoints + "vit'", "width 8 does not divide into 16 heads"},
 		{Clip, "", "model.tower = 'mlp'", "want cnn or vit"},
 		{Rect, "", "model.reward.cnn.strides = [1]", "model: reward: cnn: 1 strides for 3 layers"},
 		{Rect, "", "model.policy.fusion.width = 32", "is not the board's"},
 		{Rect, "", "model.policy.board.channels = 1", "channels is 1, want 3"},
 		{Rect, "", "self_play.imitated = 1.0", "self_play: imitated is 1"},
 	} {
-		o := small(t, c.data)
-		o.ConfigFile = filepath.Join(t.TempDir(), "config.toml")
-		if err := os.WriteFile(o.ConfigFile, []byte(c.config), 0o666); err != nil {
-			t.Fatal(err)
-		}
-		if err := c.run(t.Context(), o); !strings.Contains(fmt.Sprint(err), c.want) {
+		if err := c.run(t.Context(), configure(t, small(t, c.data), c.config)); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
 	}

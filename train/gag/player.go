@@ -25,7 +25,7 @@ type player struct {
 
 // A lesson is one position to learn from.
 type lesson struct {
-	prompt []int
+	prompt string
 	state  env.State
 	action int       // the move to imitate, unless there is a policy
 	policy []float32 // the search's, over the legal actions
@@ -37,7 +37,7 @@ func (p *player) imitationStage() train.Stage {
 	return p.watched(train.Stage{
 		Name: "imitation", Steps: c.Steps, Optimizers: []*train.Adam{adam}, ValidateEvery: max(100, c.Steps/5),
 		Step: func(s *train.Step) error {
-			if s.Index == 0 {
+			if s.Index == 0 && p.model.Policy.Text == nil {
 				p.borrowWords()
 			}
 			return p.learn(s, p.demonstrations(c.Batch, s.Rand), nil, adam)
@@ -48,8 +48,8 @@ func (p *player) imitationStage() train.Stage {
 // borrowWords starts the policy's text encoder from the reward model's, which
 // has learned which words name like shapes.
 func (p *player) borrowWords() {
-	learned := p.critic.params.Under(p.model.Reward.Prompt.Path)
-	for i, param := range p.params.Under(p.model.Policy.Prompt.Path) {
+	learned := p.critic.params.Under("reward.text")
+	for i, param := range p.params.Under("policy.text") {
 		param.Value.Backend().Copy(param.Value, learned[i].Value)
 	}
 }
@@ -61,7 +61,7 @@ func (p *player) demonstrations(n int, rng *rand.Rand) []lesson {
 		e := examples[rng.IntN(len(examples))]
 		actions := e.build(rng)
 		move := rng.IntN(len(actions))
-		lessons[i] = lesson{prompt: p.critic.tokens(e.prompt(rng), rng), state: env.Play(e.start, actions[:move]), action: actions[move]}
+		lessons[i] = lesson{prompt: p.critic.label(e.prompts, rng), state: env.Play(e.start, actions[:move]), action: actions[move]}
 	}
 	return lessons
 }
@@ -71,7 +71,7 @@ func (p *player) demonstrations(n int, rng *rand.Rand) []lesson {
 // well, which says nothing of how the search's will.
 func (p *player) learn(s *train.Step, lessons []lesson, rewards []float32, adam *train.Adam) error {
 	p.positions = slices.Grow(p.positions[:0], len(lessons))[:len(lessons)]
-	prompts := make([][]int, len(lessons))
+	prompts := make([]string, len(lessons))
 	kernels.Parallel(len(lessons), func(i int) {
 		prompts[i] = lessons[i].prompt
 		p.model.Observe(&p.positions[i], lessons[i].state, lessons[i].state.Legal(nil))

@@ -33,6 +33,7 @@ func newPolicy(start env.State, side, patch, width int) policy.Config {
 
 func tangramDefault() Config {
 	return Config{
+		Pretrained: Sources{RewardSources: RewardSources{Teacher: "sentence-transformers/all-MiniLM-L12-v2"}},
 		Model: compose.Config{
 			Attempts: 24,
 			Search:   compose.Settings{Simulations: 16, Considered: 8, Gumbel: 0.5, ValueScale: 0.1},
@@ -44,7 +45,7 @@ func tangramDefault() Config {
 			},
 			Policy: newPolicy(tangram.New(), 32, 8, 128),
 		},
-		Contrastive: ContrastiveConfig{Labels: 10, Jitter: 0.24, WordDropout: 0.5, Updates: updates(5000, 64, 3e-3, 0.1)},
+		Contrastive: ContrastiveConfig{Labels: 10, Parts: 5, Jitter: 0.24, WordDropout: 0.5, Updates: updates(5000, 64, 3e-3, 0.1)},
 		Imitation:   updates(12_000, 64, 2e-3, 0.05),
 		SelfPlay: SelfPlayConfig{
 			Rounds: 60, Games: 64, Replay: 512, Imitated: 0.5, Contrastive: 1, Validation: 64,
@@ -58,7 +59,7 @@ func tangramDefault() Config {
 // rectDefault gives each cell of the canvas one pixel, and has no jitter: position is what is judged.
 func rectDefault() Config {
 	c := tangramDefault()
-	c.Model.Attempts = 8
+	c.Pretrained, c.Model.Attempts = Sources{}, 8
 	c.Model.Reward.Width, c.Model.Reward.Temperature, c.Model.Reward.Dropout = 64, 0.1, 0
 	c.Model.Reward.CNN = clip.CNNConfig{Side: rect.CanvasSide, Channels: []int{16, 32, 32}, Strides: []int{1, 2, 2}}
 	c.Model.Reward.ViT.Side, c.Model.Reward.ViT.Patch = rect.CanvasSide, 4
@@ -72,14 +73,19 @@ func rectDefault() Config {
 // presets derives the other sizes from a task's default.
 func presets(usual func() Config) map[string]Config {
 	tiny := usual()
+	tiny.Pretrained = Sources{} // it runs offline
 	tiny.Model.Attempts, tiny.Model.Search.Simulations = 2, 8
 	tiny.Contrastive.Steps, tiny.Contrastive.Batch = 100, 32
 	tiny.Imitation.Steps, tiny.Imitation.Batch = 80, 32
 	play := &tiny.SelfPlay
 	play.Rounds, play.Games, play.Validation, play.Search.Simulations, play.Policy.Steps, play.Reward.Steps = 2, 12, 12, 8, 3, 2
 
-	// The paper's networks are CLIP ViT-B/32 for the reward, and ViT-B/16 and BERT for the policy.
+	// The sizes below are for networks that start from scratch, as the paper's reward for rectangles does.
 	paper := usual()
+	paper.Pretrained = Sources{ViT: "google/vit-base-patch16-224", BERT: "google-bert/bert-base-uncased"}
+	if paper.Model.Policy.Game == compose.GameOf(tangram.New()) {
+		paper.Pretrained.CLIP = "openai/clip-vit-base-patch32"
+	}
 	base := transformer(12, 768, 12, 3072)
 	reward, prior := &paper.Model.Reward, &paper.Model.Policy
 	reward.Tower, reward.Width, reward.Temperature, reward.Dropout = "vit", 512, 0.07, 0
@@ -87,6 +93,7 @@ func presets(usual func() Config) map[string]Config {
 	reward.Text.TransformerConfig = base
 	prior.Board = vit.Config{Side: 224, Channels: env.BoardChannels, Patch: 16, TransformerConfig: base}
 	prior.Cells, prior.Fusion = 4, transformer(4, 768, 12, 3072)
+	paper.Contrastive.Parts = 0
 	paper.Contrastive.Updates, paper.Imitation = updates(10_000, 256, 5e-5, 0.1), updates(20_000, 256, 5e-5, 0)
 	play = &paper.SelfPlay
 	play.Rounds, play.Games, play.Replay = 200, 2048, 8192

@@ -1,8 +1,6 @@
 package gag
 
 import (
-	"bytes"
-	"encoding/gob"
 	"math/rand/v2"
 	"slices"
 
@@ -57,7 +55,7 @@ func (p *player) improve(s *train.Step, adam *train.Adam) error {
 	for _, game := range p.replay.draw(c.Policy.Batch-imitated, s.Rand) {
 		move := s.Rand.IntN(len(game.Actions))
 		lessons, rewards = append(lessons, lesson{
-			prompt: p.model.Reward.Text.Vocabulary.Tokens(game.Prompt),
+			prompt: game.Prompt,
 			state:  env.Play(p.critic.task.train[game.Example].start, game.Actions[:move]),
 			policy: game.Policies[move],
 		}), append(rewards, game.Score)
@@ -84,15 +82,4 @@ func (r *replay) draw(n int, rng *rand.Rand) []record {
 		drawn[i] = r.games[order[i%len(order)]]
 	}
 	return drawn
-}
-
-func (r *replay) MarshalBinary() ([]byte, error) {
-	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(r.games)
-	return data.Bytes(), err
-}
-
-func (r *replay) UnmarshalBinary(data []byte) error {
-	r.games = nil
-	return gob.NewDecoder(bytes.NewReader(data)).Decode(&r.games)
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/gestalt/gestalt/env/picture"
 	"github.com/gestalt/gestalt/env/rect"
 	"github.com/gestalt/gestalt/env/tangram"
-	"github.com/gestalt/gestalt/nn/text"
 	"github.com/gestalt/gestalt/search/compose"
 )
 
@@ -20,6 +19,7 @@ type task struct{ train, development []example }
 // An example is a figure from the data, D₊ in the paper.
 type example struct {
 	prompts []string
+	parts   []string // from [partLists]; a packing has none
 	start   env.State
 	// build returns actions that make the figure or a mirror image of it. So
 	// positives obey the same rules as generated figures, and the reward model
@@ -44,12 +44,12 @@ func (e example) outcome(game compose.Game) (scene picture.Scene, solved bool) {
 	return scene, e.problem.SolvedBy(placements)
 }
 
-func (t task) vocabulary() text.Vocabulary {
-	var prompts []string
+// prompts lists those of the training split.
+func (t task) prompts() (prompts []string) {
 	for _, e := range t.train {
 		prompts = append(prompts, e.prompts...)
 	}
-	return text.NewVocabulary(prompts)
+	return prompts
 }
 
 func tangramTask(data string) (task, error) {
@@ -67,7 +67,7 @@ func tangramTask(data string) (task, error) {
 		for i, snapped := range kilogram.Snap(drawn) {
 			sides := [2]*tangram.State{snapped.State, snapped.State.Mirror()}
 			build := func(rng *rand.Rand) []int { return sides[rng.IntN(2)].BuildOrder(rng) }
-			examples = append(examples, example{prompts: drawn[i].Names(), start: tangram.New(), build: build})
+			examples = append(examples, example{prompts: drawn[i].Names(), parts: partLists(drawn[i].Labels), start: tangram.New(), build: build})
 		}
 		return examples
 	}
@@ -80,7 +80,7 @@ func rectTask(data string) (task, error) {
 	}
 	pose := func(solved []rect.Example) (examples []example) {
 		for _, e := range solved {
-			examples = append(examples, example{[]string{e.Prompt()}, e.Start(rect.RegionLearned), e.BuildOrder, &e.Problem})
+			examples = append(examples, example{prompts: []string{e.Prompt()}, start: e.Start(rect.RegionLearned), build: e.BuildOrder, problem: &e.Problem})
 		}
 		return examples
 	}

@@ -75,18 +75,11 @@ def save(target: str, values: Mapping[str, Tensor], initial: Mapping[str, Tensor
     write(target, {f"value/{name}": value.float() for name, value in values.items()} | dict(initial or {}))
 
 
-def replay(
-    target: str,
-    model: nn.Module,
-    inputs: Mapping[str, Tensor],
-    loss: Callable[[], Tensor],
-    rate: float = 0.01,
-    weight_decay: float = 0.1,
-    clip: float = 0.0,
-) -> None:
-    """Jitters a model, and saves its weights, its inputs and the losses of ten AdamW steps for File.Replay."""
-    jitter(model)
-    initial, parameters = dict(weights(model)), list(model.parameters())
+def descend(
+    model: nn.Module, loss: Callable[[], Tensor], rate: float, weight_decay: float, clip: float
+) -> dict[str, Tensor]:
+    """Takes ten AdamW steps, and returns the values that File.Replay reads."""
+    parameters = list(model.parameters())
     groups = [{"params": [p], "weight_decay": weight_decay if p.dim() > 1 else 0.0} for p in parameters]
     optimizer, losses = torch.optim.AdamW(groups, lr=rate), []
     for _ in range(10):
@@ -98,4 +91,19 @@ def replay(
         optimizer.step()
         losses.append(value.item())
     record = {"losses": losses, "adam/rate": rate, "adam/weight_decay": weight_decay, "adam/clip": clip}
-    save(target, {**inputs} | {name: torch.tensor(numbers) for name, numbers in record.items()}, initial)
+    return {name: torch.tensor(numbers) for name, numbers in record.items()}
+
+
+def replay(
+    target: str,
+    model: nn.Module,
+    inputs: Mapping[str, Tensor],
+    loss: Callable[[], Tensor],
+    rate: float = 0.01,
+    weight_decay: float = 0.1,
+    clip: float = 0.0,
+) -> None:
+    """Jitters a model, and saves its weights, its inputs and the losses of ten AdamW steps for File.Replay."""
+    jitter(model)
+    initial = dict(weights(model))
+    save(target, {**inputs} | descend(model, loss, rate, weight_decay, clip), initial)

@@ -1,6 +1,9 @@
 package autograd
 
-import "github.com/gestalt/gestalt/tensor"
+import (
+	"github.com/gestalt/gestalt/kernels"
+	"github.com/gestalt/gestalt/tensor"
+)
 
 // apply returns f(x) in a new tensor.
 func (t *Tape) apply(f tensor.Unary, x *tensor.Tensor) *tensor.Tensor {
@@ -62,8 +65,8 @@ func (x *Var) Dropout(chance float64) *Var {
 	if t.mode != Train || chance == 0 {
 		return x
 	}
-	mask := t.New(x.Shape()...)
-	t.backend.Bernoulli(mask, chance, float32(1/(1-chance)), t.Random().Uint64())
+	mask, seed := t.New(x.Shape()...), kernels.SkipAhead(t.Random().Uint64(), t.share.before(x.value.Size()))
+	t.backend.Bernoulli(mask, chance, float32(1/(1-chance)), seed)
 	return x.Mul(t.Const(mask))
 }
 

@@ -33,12 +33,17 @@ func (x *Var) LayerNorm(gain, bias *Var, epsilon float32) *Var {
 // the biased variance that it found.
 func (x *Var) BatchNorm(gain, bias *Var, epsilon float32) (y *Var, mean, variance *tensor.Tensor) {
 	requireChannels("BatchNorm", x, gain, bias)
-	t, channels := x.tape, gain.Shape()
-	share := float32(x.Dim(-1)) / float32(x.value.Size())
+	t, channels, share := x.tape, gain.Shape(), x.tape.share
+	perRow := float32(x.Dim(-1)) / float32(share.Whole(x.value.Size()))
+	average := func(values, weights *tensor.Tensor) *tensor.Tensor {
+		sum := t.sum(channels, values, weights)
+		share.Sum(sum)
+		return t.affine(sum, perRow, 0)
+	}
 
-	mean = t.affine(t.sum(channels, x.value, nil), share, 0)
+	mean = average(x.value, nil)
 	centred := t.zip(tensor.Sub, x.value, mean)
-	variance = t.affine(t.sum(channels, centred, centred), share, 0)
+	variance = average(centred, centred)
 	padded := t.affine(variance, 1, epsilon)
 	deviation := t.apply(tensor.Sqrt, padded)
 	scale, result := t.zip(tensor.Div, gain.value, deviation), t.New(x.Shape()...)
@@ -48,8 +53,9 @@ func (x *Var) BatchNorm(gain, bias *Var, epsilon float32) (y *Var, mean, varianc
 		total, moment := t.sum(channels, dy, nil), t.sum(channels, dy, centred)
 		if x.NeedsGrad() {
 			// dx = scale·(dy - its mean - centred·its slope against centred)
-			weight := t.affine(scale, -share, 0)
+			weight := t.affine(scale, -perRow, 0)
 			offset, slope := t.zip(tensor.Mul, total, weight), t.zip(tensor.Mul, t.zip(tensor.Div, moment, padded), weight)
+			share.Sum(offset, slope)
 			t.backend.MulAdd(dy, dy, scale, offset)
 			t.backend.MulAdd(dy, centred, slope, dy)
 			x.Accumulate(dy)

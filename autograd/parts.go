@@ -18,16 +18,19 @@ import (
 // faster and takes less memory than the whole batch at once. Parts of a few
 // hundred tokens work well.
 //
-// Layers that keep statistics of the batch cannot be trained in parts.
+// A [Team] deals the parts to the cores of all its ranks. Layers that keep
+// statistics of the batch cannot be trained in parts.
 func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count int) *Var) float32 {
 	backend, threads := t.backend, 1
+	rank, ranks := t.place()
 	if cpu, ok := backend.(tensor.CPU); !ok {
 		size = batch // other devices want all the work at once
-	} else if sharesEvenly(batch, kernels.Threads()) && t.Hook == nil {
+	} else if sharesEvenly(batch, ranks*kernels.Threads()) && t.Hook == nil {
 		cpu.OneCore = true
 		backend, threads = cpu, kernels.Threads()
 	}
-	parts := min(batch, (batch+size*threads-1)/(size*threads)*threads)
+	cores := ranks * threads
+	parts := min(batch, (batch+size*cores-1)/(size*cores)*cores)
 	losses, seed := make([]float32, parts), uint64(0)
 	if t.Rand != nil {
 		seed = t.Rand.Uint64()
@@ -35,18 +38,21 @@ func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count 
 	helpers := t.helpersFor(threads, backend)
 	kernels.Parallel(threads, func(thread int) {
 		helper := helpers[thread]
-		for part := thread; part < parts; part += threads {
+		for part := rank*threads + thread; part < parts; part += cores {
 			first, next := part*batch/parts, (part+1)*batch/parts
 			if t.Rand != nil {
 				helper.Rand = rand.New(rand.NewPCG(seed, uint64(part)))
 			}
-			share := loss(helper, first, next-first).Scale(float32(next-first) / float32(batch))
-			losses[part] = share.Item()
+			share := loss(helper, first, next-first).Scale(float32(ranks*(next-first)) / float32(batch))
+			losses[part] = share.Item() / float32(ranks)
 			helper.Backward(share)
 			helper.arena.Reset()
 		}
 	})
 	t.collect(helpers)
+	if ranks > 1 {
+		t.Team.Sum(losses)
+	}
 
 	var mean float32
 	for _, share := range losses {

@@ -34,6 +34,7 @@ const (
 type Tape struct {
 	Rand *rand.Rand // for ops and layers that draw; see [Tape.Random]
 	Hook Hook       // may be nil
+	Team Team       // nil for one process
 
 	backend tensor.Backend
 	arena   *tensor.Arena
@@ -46,6 +47,9 @@ type Tape struct {
 
 	helpers []*Tape // see BackwardInParts
 	helper  bool
+
+	share   Share     // see InShares
+	message []float32 // to the team; kept for its memory
 }
 
 // A node is one op. One with no result marks the edge of a layer.

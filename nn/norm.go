@@ -47,7 +47,7 @@ func (n *BatchNorm) Forward(x *autograd.Var) *autograd.Var {
 			return x.MulAdd(scale, n.Bias.On(t).Sub(n.Mean.On(t).Mul(scale)))
 		}
 		y, mean, variance := x.BatchNorm(n.Gain.On(t), n.Bias.On(t), n.Epsilon)
-		count := float32(x.Value().Size() / x.Dim(-1))
+		count := float32(t.Share().Whole(x.Value().Size() / x.Dim(-1)))
 		n.Mean.approach(t.Const(mean), n.Momentum)
 		n.Variance.approach(t.Const(variance).Scale(count/max(1, count-1)), n.Momentum) // unbiased
 		return y

@@ -84,11 +84,12 @@ func (q *Quantizer) follow(vectors *autograd.Var, indices *tensor.Tensor) {
 	b.Fill(ones, 1)
 	b.ScatterAdd(counts, ones, indices)
 	b.ScatterAdd(pull, vectors.Sub(codes.Gather(indices)).Value(), indices)
+	t.Share().Sum(counts, pull)
 	q.Use.approach(t.Const(counts), 1-q.Decay)
 	step := t.Const(pull).Scale(1 - q.Decay).Div(q.Use.On(t).Affine(1, 1e-9))
 	b.Zip(tensor.Add, q.Codebook.Value, q.Codebook.Value, step.Value())
 	if q.Restart > 0 {
-		q.restart(vectors)
+		q.restart(t.Share().Join(vectors))
 	}
 }
 

@@ -73,9 +73,9 @@ func (l *loop) tensors() map[string]*tensor.Tensor {
 	return all
 }
 
-// save writes a checkpoint, and keeps the one before in case this one is damaged.
+// writeCheckpoint keeps the one before, in case this one is damaged.
 // Wherever it is cut short, a sound one remains.
-func (l *loop) save() error {
+func (l *loop) writeCheckpoint() error {
 	a, err := l.checkpoint()
 	if err != nil {
 		return err
@@ -98,7 +98,7 @@ func (l *loop) checkpoint() (a *nn.Archive, err error) {
 	if l.MetricsSize, err = l.metrics.sync(); err != nil {
 		return nil, err
 	}
-	l.Seconds, l.DeviceName, l.AdamSteps = l.seconds(), l.Device().Name(), nil
+	l.Seconds, l.DeviceName, l.AdamSteps = l.seconds(), l.hardware(), nil
 	for _, slot := range l.slots() {
 		l.AdamSteps = append(l.AdamSteps, slot.steps)
 	}
@@ -141,6 +141,8 @@ func (l *loop) resume() error {
 		a, err := nn.ReadArchive(path)
 		if err == nil && a.Metadata[checksumKey] != checksum(a) {
 			err = fmt.Errorf("%s: damaged: its checksum does not match", path)
+		} else if err == nil {
+			_, err = a.Kind(l.Kind)
 		}
 		switch {
 		case err == nil:
@@ -156,14 +158,22 @@ func (l *loop) resume() error {
 	return damage
 }
 
+// fits reports whether the position is one that the recipe passes through.
+func (l *loop) fits() bool {
+	if l.Stage < 0 || l.Stage > len(l.Stages) || l.Step < 0 || l.Logged == nil {
+		return false
+	}
+	return len(maps.Collect(l.slots())) == len(l.AdamSteps) && (l.Stage == len(l.Stages) || l.Step <= l.Stages[l.Stage].Steps)
+}
+
 func (l *loop) restore(a *nn.Archive) error {
 	if err := json.Unmarshal(a.Bytes(positionArray), &l.position); err != nil {
 		return err
 	}
-	if l.Stage > len(l.Stages) {
-		return fmt.Errorf("%s: the checkpoint is past the recipe's last stage", l.Out)
+	if !l.fits() {
+		return fmt.Errorf("%s: the checkpoint is at step %d of stage %d, which does not fit the recipe", l.Out, l.Step, l.Stage)
 	}
-	if now := l.Device().Name(); now != l.DeviceName && l.Stage < len(l.Stages) {
+	if now := l.hardware(); now != l.DeviceName && l.Stage < len(l.Stages) {
 		fmt.Fprintf(l.Progress, "the run was on %s; on %s its rounding may differ\n", l.DeviceName, now)
 	}
 	for name, t := range l.tensors() {

@@ -2,7 +2,6 @@ package train
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"hash"
 	"io"
@@ -40,12 +39,12 @@ func fingerprintOf(data, out string) (string, error) {
 	if data == "" {
 		return "", nil
 	}
-	run, err := os.Stat(out)
-	if _, missing := os.Stat(data); err != nil || missing != nil {
-		return "", errors.Join(err, missing)
+	if _, err := os.Stat(data); err != nil {
+		return "", err
 	}
+	run, _ := os.Stat(out) // it may not exist yet
 	f := &fingerprint{hash: sha256.New()}
-	err = f.add(data, "", []os.FileInfo{run})
+	err := f.add(data, "", []os.FileInfo{run})
 	return fmt.Sprintf("%d files, %d bytes, hash %.6x", f.files, f.bytes, f.hash.Sum(nil)), err
 }
 

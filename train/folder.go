@@ -23,18 +23,32 @@ const (
 	lockFile     = ".lock"
 )
 
-// claim locks the run folder, and either starts a run there or checks that the
-// one it holds is this one.
-func claim(o Options, r Recipe) (release func() error, err error) {
+// A charter is all that makes a run the one that it is, as the text of two files.
+type charter struct{ identity, config []byte }
+
+func (c charter) String() string { return string(c.identity) + string(c.config) }
+
+func newCharter(o Options, r Recipe) (c charter, err error) {
 	if o.Out == "" {
-		return nil, errors.New("no run folder was given")
+		return c, errors.New("no run folder was given")
 	}
 	if o.Seed > math.MaxInt64 { // run.toml could not hold it
-		return nil, fmt.Errorf("the seed is %d, want at most %d", o.Seed, int64(math.MaxInt64))
+		return c, fmt.Errorf("the seed is %d, want at most %d", o.Seed, int64(math.MaxInt64))
 	}
 	if o.CheckpointEvery < 0 {
-		return nil, fmt.Errorf("the time between checkpoints is %v, want 0 or more", o.CheckpointEvery)
+		return c, fmt.Errorf("the time between checkpoints is %v, want 0 or more", o.CheckpointEvery)
 	}
+	id := runs.Identity{Version: runs.FormatVersion, Recipe: r.Name, Method: r.Method, Seed: o.Seed, Precision: precisionOf(o.Device())}
+	if id.Data, err = fingerprintOf(o.Data, o.Out); err != nil {
+		return c, err
+	}
+	config, err := toml.Marshal(r.Config)
+	return charter{asTOML(id), config}, err
+}
+
+// claim locks the run folder, and either starts a run there or checks that the
+// one it holds is this one.
+func claim(o Options, c charter) (release func() error, err error) {
 	if err := os.MkdirAll(o.Out, 0o777); err != nil {
 		return nil, err
 	}
@@ -44,59 +58,49 @@ func claim(o Options, r Recipe) (release func() error, err error) {
 	} else if !locked {
 		return nil, fmt.Errorf("%s: another run is using this folder", o.Out)
 	}
-	if err := identify(o, r); err != nil {
+	if err := identify(o, c); err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}
 	return lock.Unlock, nil
 }
 
-func identify(o Options, r Recipe) error {
+func identify(o Options, c charter) error {
 	began, err := runs.ReadIdentity(o.Out)
-	fresh := errors.Is(err, fs.ErrNotExist)
 	switch {
-	case !fresh && !o.Resume:
+	case errors.Is(err, fs.ErrNotExist):
+		return begin(o.Out, c)
+	case !o.Resume:
 		return fmt.Errorf("%s already holds a run: add --resume to continue it, or choose another folder", o.Out)
-	case !fresh && err != nil:
+	case err != nil:
 		return err
-	}
-	id := runs.Identity{Version: runs.FormatVersion, Recipe: r.Name, Method: r.Method, Seed: o.Seed, Precision: precisionOf(o.Device())}
-	if id.Data, err = fingerprintOf(o.Data, o.Out); err != nil {
-		return err
-	}
-	config, err := toml.Marshal(r.Config)
-	if err != nil {
-		return err
-	}
-	if fresh {
-		return begin(o.Out, asTOML(id), config)
 	}
 	stored, err := os.ReadFile(filepath.Join(o.Out, runs.ConfigFile))
 	if err != nil {
 		return err
 	}
-	if difference := firstDifference(string(asTOML(began))+string(stored), string(asTOML(id))+string(config)); difference != "" {
+	if difference := firstDifference(charter{asTOML(began), stored}.String(), c.String()); difference != "" {
 		return fmt.Errorf("%s: cannot resume a run that began with %s", o.Out, difference)
 	}
 	return nil
 }
 
 func asTOML(id runs.Identity) []byte {
-	text, _ := toml.Marshal(id) // claim has checked the seed, and nothing else can fail
+	text, _ := toml.Marshal(id) // newCharter has checked the seed, and nothing else can fail
 	return text
 }
 
 // begin marks a folder as a run's, unless that would overwrite someone's files.
-func begin(folder string, run, config []byte) error {
+func begin(folder string, c charter) error {
 	for _, name := range []string{nn.ModelFile, runs.ConfigFile, runs.MetricsFile, runs.CurvesFile, nn.CheckpointFile, previousFile} {
 		path := filepath.Join(folder, name)
-		if _, err := os.Lstat(path); err == nil && !holds(path, config) {
+		if _, err := os.Lstat(path); err == nil && !holds(path, c.config) {
 			return fmt.Errorf("%s would be overwritten: choose another folder", path)
 		}
 	}
-	if err := atomicfile.WriteBytes(filepath.Join(folder, runs.ConfigFile), config); err != nil {
+	if err := atomicfile.WriteBytes(filepath.Join(folder, runs.ConfigFile), c.config); err != nil {
 		return err
 	}
-	return atomicfile.WriteBytes(filepath.Join(folder, runs.IdentityFile), run)
+	return atomicfile.WriteBytes(filepath.Join(folder, runs.IdentityFile), c.identity)
 }
 
 func holds(path string, content []byte) bool {

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/internal/atomicfile"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
@@ -38,32 +37,60 @@ type loop struct {
 //
 // A NaN or an infinity stops the run with [ErrNotFinite], in an error that names
 // the first layer at fault. It never reaches a checkpoint or the model.
+//
+// Every rank of o.Team must call Run. If one fails, the caller must end the others.
 func Run(ctx context.Context, o Options, r Recipe) (err error) {
-	if o.Progress == nil {
+	if o.Team == nil {
+		o.Team = alone{}
+	}
+	if o.Progress == nil || !o.leads() {
 		o.Progress = io.Discard
 	}
 	r.requireSavedWeights()
-	release, err := claim(o, r)
+	c, err := newCharter(o, r)
+	if err != nil {
+		return err
+	}
+	l := &loop{Options: o, Recipe: r, position: position{Logged: means{}}}
+	if err := l.requireSame("the ranks were started differently", c.String()+o.Device().Name()); err != nil {
+		return err
+	}
+	if !o.leads() {
+		return l.follow(ctx)
+	}
+	release, err := claim(o, c)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, release()) }()
+	return l.lead(ctx)
+}
 
-	l := &loop{Options: o, Recipe: r, position: position{Logged: means{}}}
+// lead is the part of a lone process, or of rank 0: it has the run folder.
+func (l *loop) lead(ctx context.Context) (err error) {
 	if err := l.resume(); err != nil {
 		return err
 	}
 	// A model with no checkpoint is a finished run that was tidied up, not one to begin again.
-	if _, err := os.Stat(filepath.Join(o.Out, nn.ModelFile)); err == nil && l.sound == "" {
-		fmt.Fprintf(o.Progress, "%s: the run has already finished\n", o.Out)
+	if _, err := os.Stat(filepath.Join(l.Out, nn.ModelFile)); err == nil && l.sound == "" {
+		fmt.Fprintf(l.Progress, "%s: the run has already finished\n", l.Out)
+		l.dismiss()
 		return nil
 	}
 	l.began = time.Now().Add(-time.Duration(l.Seconds * float64(time.Second)))
-	if l.metrics, err = openMetrics(o.Out, l.MetricsSize, l.began); err != nil {
+	if l.metrics, err = openMetrics(l.Out, l.MetricsSize, l.began); err != nil {
 		return err
 	}
-	fmt.Fprintf(o.Progress, "%s: %d parameters on %s\n", r.Name, r.Params.Count(), o.Device().Name())
-	err = l.runStages(ctx)
+	fmt.Fprintf(l.Progress, "%s: %d parameters on %s\n", l.Name, l.Params.Count(), l.hardware())
+	if l.sound == "" {
+		err = l.writeCheckpoint()
+	}
+	if err == nil {
+		err = l.brief()
+	}
+	if err == nil {
+		err = l.runStages(ctx)
+	}
 	if errors.Is(err, ErrNotFinite) && l.sound != "" {
 		err = fmt.Errorf("%w\nthe last good checkpoint is %s", err, l.sound)
 	}
@@ -75,11 +102,6 @@ func Run(ctx context.Context, o Options, r Recipe) (err error) {
 }
 
 func (l *loop) runStages(ctx context.Context) error {
-	if l.sound == "" {
-		if err := l.save(); err != nil {
-			return err
-		}
-	}
 	for l.Stage < len(l.Stages) {
 		if stage := l.Stages[l.Stage]; stage.Steps > 0 {
 			if err := l.runStage(ctx, stage); err != nil {
@@ -96,19 +118,11 @@ func (l *loop) runStages(ctx context.Context) error {
 
 func (l *loop) seconds() float64 { return time.Since(l.began).Round(time.Millisecond).Seconds() }
 
-func (l *loop) record(stage Stage, split string, m Metrics) runs.Record {
-	return runs.Record{Stage: stage.Name, Step: l.Step, Split: split, Seconds: l.seconds(), Metrics: m}
-}
-
-func (l *loop) newStep(ctx context.Context, stage Stage) *Step {
-	return &Step{Context: context.WithoutCancel(ctx), Tape: autograd.NewTape(l.Device(), autograd.Train), steps: stage.Steps, means: l.Logged}
-}
-
-func (l *loop) takeStep(stage Stage, step *Step) error {
-	step.Index, step.Rand = l.Step, l.Rand("stage "+stage.Name, l.Step)
-	step.Tape.Reset()
-	step.Tape.Rand = step.Rand
-	return stage.Step(step)
+func (l *loop) record(stage Stage, split string, m Metrics) error {
+	if !l.leads() {
+		return nil
+	}
+	return l.metrics.add(runs.Record{Stage: stage.Name, Step: l.Step, Split: split, Seconds: l.seconds(), Metrics: m})
 }
 
 func (l *loop) runStage(ctx context.Context, stage Stage) error {
@@ -122,7 +136,7 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 	step := l.newStep(ctx, stage)
 	var latest Metrics
 	for saved := time.Now(); l.Step < stage.Steps; {
-		if ctx.Err() != nil || l.CheckpointEvery > 0 && time.Since(saved) >= l.CheckpointEvery {
+		if l.onAnyRank(ctx.Err() != nil || l.CheckpointEvery > 0 && time.Since(saved) >= l.CheckpointEvery) {
 			if err := cmp.Or(l.save(), ctx.Err()); err != nil {
 				return err
 			}
@@ -139,7 +153,7 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 		due := func(every int) bool { return l.Step == stage.Steps || every > 0 && l.Step%every == 0 }
 		if due(stage.Steps/recordsPerStage + 1) {
 			latest = step.means.take()
-			if err := l.metrics.add(l.record(stage, runs.Train, latest)); err != nil {
+			if err := l.record(stage, runs.Train, latest); err != nil {
 				return err
 			}
 		}
@@ -157,7 +171,7 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 			l.Device().Copy(p.Value, l.best[i])
 		}
 	}
-	if stage.Finish != nil {
+	if stage.Finish != nil && l.leads() {
 		return stage.Finish(step.Context, l.Out)
 	}
 	return nil

@@ -35,7 +35,8 @@ func (c AdamConfig) RateAt(progress float64) float64 {
 // Adam is the AdamW optimiser, with β = (0.9, 0.999) and ε = 1e-8.
 type Adam struct {
 	AdamConfig
-	slots []adamSlot
+	slots   []adamSlot
+	weights []*tensor.Tensor // of the slots
 }
 
 type adamSlot struct {
@@ -51,6 +52,7 @@ func NewAdam(params nn.Params, c AdamConfig) *Adam {
 		if p.Trainable {
 			zeros := func() *tensor.Tensor { return tensor.New(p.Value.Backend(), tensor.Float32, p.Value.Shape()...) }
 			a.slots = append(a.slots, adamSlot{Param: p, mean: zeros(), square: zeros()})
+			a.weights = append(a.weights, p.Value)
 		}
 	}
 	return a
@@ -61,7 +63,9 @@ var ErrNotFinite = errors.New("NaN or infinity")
 
 // Update applies the gradients that are on a tape, and leaves alone the weights
 // that have none. If it fails with [ErrNotFinite], it has changed nothing.
+// If the tape has a team, every rank must call it.
 func (a *Adam) Update(t *autograd.Tape, rate float64) error {
+	t.AverageGradients(a.weights)
 	step := tensor.Adam{Rate: rate, Beta1: 0.9, Beta2: 0.999, Epsilon: 1e-8, GradScale: 1}
 	norm, err := a.gradientNorm(t)
 	if err != nil {

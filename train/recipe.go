@@ -33,6 +33,7 @@ type Options struct {
 	CheckpointEvery time.Duration  // 0 saves only between stages
 	Backend         tensor.Backend // nil for the CPU
 	Progress        io.Writer      // nil for silence
+	Team            Team           // nil for one process
 }
 
 // Device returns the backend to train on.
@@ -113,7 +114,7 @@ type Stage struct {
 	// KeepBest names a validation metric. The stage ends with the weights at which it was highest.
 	KeepBest string
 
-	// Finish runs last, and may write pictures to the run folder.
+	// Finish runs last, and may write pictures to the run folder. In a [Team] it runs on rank 0 alone.
 	Finish func(ctx context.Context, folder string) error
 }
 

@@ -16,10 +16,32 @@ type Step struct {
 	Rand    *rand.Rand     // the only randomness that a step may use
 	Tape    *autograd.Tape // empty, and in Train mode
 
+	team  Team
+	own   *rand.Rand // this rank's; see Distribute
 	steps int
 	means means
 	// A rehearsal changes no weights; see findFault.
 	rehearsal bool
+}
+
+func (l *loop) newStep(ctx context.Context, stage Stage) *Step {
+	tape := autograd.NewTape(l.Device(), autograd.Train)
+	tape.Team = l.Team
+	return &Step{Context: context.WithoutCancel(ctx), Tape: tape, team: l.Team, steps: stage.Steps, means: l.Logged}
+}
+
+func (l *loop) takeStep(stage Stage, step *Step) error {
+	step.Index, step.Rand = l.Step, l.Rand("stage "+stage.Name, l.Step)
+	step.Tape.Reset()
+	step.Tape.Rand, step.own = step.Rand, step.Rand
+	if l.Team.Size() == 1 {
+		return stage.Step(step)
+	}
+	step.own = l.Rand(fmt.Sprintf("rank %d of stage %s", l.Team.Rank(), stage.Name), l.Step)
+	if err := stage.Step(step); err != nil {
+		return err
+	}
+	return l.requireSame("the ranks drew different amounts from Step.Rand", fmt.Sprint("the next number ", step.Rand.Uint64()))
 }
 
 // Progress is the fraction of the stage that is done at the middle of this step.

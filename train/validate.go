@@ -26,7 +26,7 @@ func (l *loop) validate(ctx context.Context, stage Stage, meter *meter) error {
 			}
 		}
 	}
-	return l.metrics.add(l.record(stage, runs.Validation, metrics))
+	return l.record(stage, runs.Validation, metrics)
 }
 
 // bestWeights returns room for a copy of Params and Extra.

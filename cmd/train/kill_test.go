@@ -17,17 +17,6 @@ import (
 	"github.com/gestalt/gestalt/nn"
 )
 
-// asProgram, in the environment, makes the test binary run main.
-const asProgram = "GESTALT_TEST_AS_PROGRAM"
-
-func TestMain(m *testing.M) {
-	if os.Getenv(asProgram) != "" {
-		main()
-		return
-	}
-	m.Run()
-}
-
 // It trains every recipe at least twice, which is why it needs "-tags kills".
 func TestKilledRecipesResumeToTheSameBytes(t *testing.T) {
 	const killsEach, never = 20, 1000 * time.Hour

@@ -4,6 +4,8 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -13,6 +15,7 @@ import (
 
 	"github.com/gestalt/gestalt/internal/cli"
 	"github.com/gestalt/gestalt/internal/device"
+	"github.com/gestalt/gestalt/internal/mpi"
 	"github.com/gestalt/gestalt/train"
 	"github.com/gestalt/gestalt/train/gag"
 	"github.com/gestalt/gestalt/train/reasoning"
@@ -23,7 +26,8 @@ const description = `Train a model.
 Examples:
 
   train ucgs --preset tiny --out runs/first
-  train tangram --data kilogram --out runs/tangram --resume`
+  train tangram --data kilogram --out runs/tangram --resume
+  mpirun -n 8 train ucgs --out runs/wide`
 
 var recipes = map[string]func(context.Context, train.Options) error{
 	"clip": gag.Clip, "tangram": gag.Tangram, "rect": gag.Rect,
@@ -46,7 +50,29 @@ type flags struct {
 	Version kong.VersionFlag `help:"Print the version."`
 }
 
+// Run trains alone or, under mpirun, as one rank of a team.
 func (f *flags) Run(ctx context.Context) error {
+	world, err := mpi.Join()
+	if err != nil {
+		return err
+	} else if world == nil {
+		return f.train(ctx, nil, f.Progress())
+	}
+	progress := f.Progress()
+	if world.Rank() > 0 {
+		progress = io.Discard
+		f.Silence()
+	}
+	if err = f.train(ctx, world, progress); err == nil {
+		world.Leave()
+	} else if world.Rank() > 0 {
+		time.Sleep(3 * time.Second) // rank 0 has most likely met the same error: let it report that once, and end the job
+		err = fmt.Errorf("rank %d: %w", world.Rank(), err)
+	}
+	return err
+}
+
+func (f *flags) train(ctx context.Context, team train.Team, progress io.Writer) error {
 	backend, err := f.Open()
 	if err != nil {
 		return err
@@ -56,7 +82,7 @@ func (f *flags) Run(ctx context.Context) error {
 	}
 	err = recipes[f.Recipe](ctx, train.Options{
 		Preset: f.Preset, Method: f.Method, ConfigFile: f.Config, Data: f.Data, Out: f.Out, Seed: f.Seed,
-		Resume: f.Resume, CheckpointEvery: f.CheckpointEvery, Backend: backend, Progress: f.Progress(),
+		Resume: f.Resume, CheckpointEvery: f.CheckpointEvery, Backend: backend, Progress: progress, Team: team,
 	})
 	if errors.Is(err, context.Canceled) {
 		return errors.New("interrupted; add --resume to continue")

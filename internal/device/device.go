@@ -20,6 +20,7 @@ type Flags struct {
 	Precision string `enum:"fp32,tf32,bf16" default:"fp32" help:"Precision of matrix products: ${enum}. The CPU does tf32 in fp32."`
 
 	announce func()
+	silent   bool
 }
 
 var precisions = map[string]struct {
@@ -69,10 +70,13 @@ func reason(err error) string {
 // Announce says once, on standard error, what --device auto chose and why. A
 // command calls it once it is under way, or done, so that a refusal stays one line.
 func (f *Flags) Announce() {
-	if f.announce != nil {
+	if f.announce != nil && !f.silent {
 		f.announce()
 	}
 }
+
+// Silence makes Announce do nothing, in a process for which another speaks.
+func (f *Flags) Silence() { f.silent = true }
 
 // Progress is standard error, with the announcement before the first thing written.
 func (f *Flags) Progress() io.Writer { return progress{f} }

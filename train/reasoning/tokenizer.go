@@ -92,18 +92,23 @@ const picturedPanels = 14
 // tokenizerStage trains a model whose weights are in scope.
 func tokenizerStage(model vqvae.Autoencoder, scope nn.Scope, plan tokenizerPlan, d solvedMatrices) train.Stage {
 	var panels panelBatch
-	stage := plan.stage("tokenizer", scope.Params(), func(s *train.Step, adam *train.Adam) error {
-		panels.clear()
-		for range plan.Batch {
-			m, err := d.random(s.Rand)
-			if err != nil {
+	stage := plan.stage("tokenizer", scope.Params(), func(s *train.Step, adam *train.Adam) (err error) {
+		matrices, chosen := make([]solvedMatrix, plan.Batch), make([]int, plan.Batch)
+		for i := range matrices {
+			if matrices[i], err = d.random(s.Rand); err != nil {
 				return err
 			}
-			panels.add(m, d.side, plan, s.Rand.IntN(matrixPanels), 1)
+			chosen[i] = s.Rand.IntN(matrixPanels)
 		}
-		// The invariance comes in slowly, since vectors that say nothing yet meet it best.
-		_, loss := panels.loss(s, model, d.side, plan.Invariance*float32(min(1, 4*s.Progress())))
-		return s.Minimize("loss", loss, adam)
+		return s.Minimize("loss", s.Tape.MeanInShares(plan.Batch, func(first, count int) *autograd.Var {
+			panels.clear()
+			for i := first; i < first+count; i++ {
+				panels.add(matrices[i], d.side, plan, chosen[i], 1)
+			}
+			// The invariance comes in slowly, since vectors that say nothing yet meet it best.
+			_, loss := panels.loss(s, model, d.side, plan.Invariance*float32(min(1, 4*s.Progress())))
+			return loss
+		}), adam)
 	})
 	tape := autograd.NewTape(scope.Backend(), autograd.Infer)
 

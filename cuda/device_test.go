@@ -16,16 +16,7 @@ import (
 
 // start opens a device without the self-check, which has tests of its own.
 func start(t *testing.T, gpu driver.Driver) *cuda.Device {
-	device, err := cuda.Start(gpu)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() {
-		if err := device.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return device
+	return cudatest.OpenWith(t, cuda.Start, gpu)
 }
 
 // failure returns the [cuda.Error] that f panics with.

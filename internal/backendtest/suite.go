@@ -22,7 +22,7 @@ func Run(t *testing.T, b tensor.Backend) {
 	t.Run("methods", func(t *testing.T) {
 		check(t, b, slices.Concat(conformance.Methods, []conformance.Case{conformance.Repeats(8), manyAxes}, random(24, method)))
 	})
-	runProducts(t, b, func(gradients, losses [][]float32) [][]float32 { return append(gradients, losses...) }, 1e-3)
+	runProducts(t, b, func(gradients, losses [][]float32) [][]float32 { return append(gradients, losses...) }, conformance.Tolerance)
 }
 
 // RunRounded is the part of [Run] that bears on a backend whose products round their operands.

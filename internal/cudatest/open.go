@@ -53,7 +53,13 @@ func OpenReal(t testing.TB) *cuda.Device {
 // OpenOn is [Open] on a given driver.
 func OpenOn(t testing.TB, gpu driver.Driver) *cuda.Device {
 	t.Helper()
-	device, err := cuda.OpenOn(gpu)
+	return OpenWith(t, cuda.OpenOn, gpu)
+}
+
+// OpenWith is [OpenOn] by a given function.
+func OpenWith(t testing.TB, open func(driver.Driver) (*cuda.Device, error), gpu driver.Driver) *cuda.Device {
+	t.Helper()
+	device, err := open(gpu)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -109,8 +109,6 @@ def contests(programs: Path) -> Iterator[Row]:
 
 def main() -> None:
     programs = Path(sys.argv[1])
-    if not (programs / "gestalt").exists():
-        sys.exit(f"{programs} has no programs; run .ci/gpu build on a machine that has Go")
     doctor = run(programs / "gestalt", "doctor", "--device=cuda")
     if doctor is None:
         sys.exit(1)

@@ -132,6 +132,9 @@ func (d *Device) graph() driver.Graph {
 	}
 	if b.sightings++; b.sightings == sightingsToCapture {
 		graph, err := d.driver.Capture(d.launches)
+		if errors.Is(err, driver.ErrOutOfMemory) {
+			return 0 // the allocator's cache may well fill the GPU, and single launches need no room
+		}
 		d.must(err)
 		b.graph = graph
 		d.counts.Graphs++

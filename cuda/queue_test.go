@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/gestalt/gestalt/cuda"
+	"github.com/gestalt/gestalt/cuda/driver"
 	"github.com/gestalt/gestalt/internal/backendtest"
 	"github.com/gestalt/gestalt/internal/cudatest"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
+	"github.com/gestalt/gestalt/tensor/conformance"
 	"github.com/gestalt/gestalt/train"
 )
 
@@ -83,5 +85,24 @@ func TestGraphsOutliveTheirCache(t *testing.T) {
 	}
 	if captured := device.Counts().Graphs - before; captured != 2 {
 		t.Errorf("%d graphs were captured, want one before the cache filled and one after", captured)
+	}
+}
+
+// crowded stands for a GPU whose memory the allocator's cache has filled.
+type crowded struct{ driver.Driver }
+
+func (crowded) Capture([]driver.Launch) (driver.Graph, error) { return 0, driver.ErrOutOfMemory }
+
+func TestABatchRunsWithNoRoomForItsGraph(t *testing.T) {
+	device := start(t, crowded{cudatest.Driver(t)})
+	if err := failure(func() {
+		if err := conformance.Repeats(12).Check(device.Backend(cuda.FP32)); err != nil {
+			t.Error(err)
+		}
+		if counts := device.Counts(); counts.Graphs+counts.Replayed > 0 {
+			t.Errorf("it ran %+v", counts)
+		}
+	}); err != nil {
+		t.Error(err)
 	}
 }

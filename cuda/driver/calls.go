@@ -70,16 +70,22 @@ func (l *library) Capture(launches []Launch) (g Graph, err error) {
 			return
 		}
 		l.launch(launches)
-		// Even a failed capture must end.
 		var graph uintptr
-		failure := l.err
-		l.err = nil
-		l.call("cuStreamEndCapture", l.stream, uintptr(unsafe.Pointer(&graph)))
-		l.err = cmp.Or(failure, l.err)
+		l.regardless(func() { l.call("cuStreamEndCapture", l.stream, uintptr(unsafe.Pointer(&graph))) })
 		l.call("cuGraphInstantiateWithFlags", uintptr(unsafe.Pointer(&g)), graph, 0)
-		l.call("cuGraphDestroy", graph)
+		if graph != 0 {
+			l.regardless(func() { l.call("cuGraphDestroy", graph) })
+		}
 	})
 	return g, err
+}
+
+// regardless makes calls that clean up, even after an error.
+func (l *library) regardless(calls func()) {
+	failure := l.err
+	l.err = nil
+	calls()
+	l.err = cmp.Or(failure, l.err)
 }
 
 func (l *library) Replay(g Graph) error {

@@ -23,7 +23,7 @@ struct CUgraphExec_st { struct CUgraph_st graph; };
 static __thread CUcontext current;
 static __thread CUgraph capture;
 static struct CUstream_st stream;
-static int initialised;
+static int initialised, graphs;
 static char *pinned, *pinnedEnd;
 
 static long setting(const char *name, long usual) { return getenv(name) ? atol(getenv(name)) : usual; }
@@ -66,6 +66,7 @@ CUresult cuCtxSetCurrent(CUcontext context) { return current = context, CUDA_SUC
 
 CUresult cuCtxDestroy(CUcontext context) {
   REQUIRE(context->alive, CONTEXT_IS_DESTROYED);
+  REQUIRE(graphs == 0, ILLEGAL_STATE);  // a real driver would leak them
   return context->alive = 0, CUDA_SUCCESS;
 }
 
@@ -147,7 +148,7 @@ CUresult cuStreamBeginCapture(CUstream s, CUstreamCaptureMode mode) {
 
 CUresult cuStreamEndCapture(CUstream s, CUgraph *graph) {
   REQUIRE(s == &stream && capture, STREAM_CAPTURE_WRONG_THREAD);
-  return *graph = capture, capture = NULL, CUDA_SUCCESS;
+  return graphs++, *graph = capture, capture = NULL, CUDA_SUCCESS;
 }
 
 CUresult cuGraphInstantiate(CUgraphExec *executable, CUgraph graph, unsigned long long flags) {
@@ -164,5 +165,5 @@ CUresult cuGraphLaunch(CUgraphExec executable, CUstream s) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuGraphDestroy(CUgraph graph) { return graph->count = -1, CUDA_SUCCESS; }
+CUresult cuGraphDestroy(CUgraph graph) { return graphs--, graph->count = -1, CUDA_SUCCESS; }
 CUresult cuGraphExecDestroy(CUgraphExec executable) { return executable->graph.count = -1, CUDA_SUCCESS; }

@@ -78,6 +78,10 @@ func identify(o Options, c charter) error {
 	if err != nil {
 		return err
 	}
+	// The CPU does tf32 in fp32, so a run that changes device goes from one to the other.
+	if now := precisionOf(o.Device()); now != "bf16" && began.Precision != "bf16" {
+		began.Precision = now
+	}
 	if difference := firstDifference(charter{asTOML(began), stored}.String(), c.String()); difference != "" {
 		return fmt.Errorf("%s: cannot resume a run that began with %s", o.Out, difference)
 	}

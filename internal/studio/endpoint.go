@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+
+	"github.com/gestalt/gestalt/cuda"
 )
 
 // An endpoint is a handler whose error becomes a line of plain text.
@@ -20,15 +22,21 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.reason }
 
+// run makes an error of the panic with which a GPU fails or fills up.
+func (e endpoint) run(w http.ResponseWriter, r *http.Request) (err error) {
+	defer cuda.Recover(&err)
+	return e(w, r)
+}
+
 func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	err := e(w, r)
+	err := e.run(w, r)
 	if err == nil {
 		return
 	}
 	reply := refusal{http.StatusBadRequest, err.Error()}
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		reply = refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than the limit of %g MiB", float64(large.Limit)/(1<<20))}
-	} else if _, ok := errors.AsType[*fs.PathError](err); ok {
+	} else if errors.As(err, new(*fs.PathError)) || errors.As(err, new(*cuda.Error)) {
 		reply.status = http.StatusInternalServerError
 	}
 	errors.As(err, &reply)

@@ -40,13 +40,32 @@ func NewArchive() *Archive {
 	return &Archive{Metadata: map[string]string{}, arrays: map[string]array{}}
 }
 
-// ReadArchive reads a safetensors file.
+// MaxArchiveBytes is the size of the largest file that [ReadArchive] reads.
+const MaxArchiveBytes = 32 << 30
+
+// ReadArchive reads a safetensors file. It refuses any other without reading on.
 func ReadArchive(path string) (*Archive, error) {
-	data, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	return ParseArchive(path, data)
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	} else if info.Size() > MaxArchiveBytes {
+		return nil, fmt.Errorf("%s: %d bytes is over the limit of %d GiB", path, info.Size(), MaxArchiveBytes>>30)
+	}
+	const opening = 9 // the header's length, and its first brace
+	var data bytes.Buffer
+	if _, err = io.CopyN(&data, file, opening); err == nil && data.Bytes()[opening-1] == '{' {
+		data.Grow(int(info.Size()) + bytes.MinRead)
+		_, err = data.ReadFrom(io.LimitReader(file, MaxArchiveBytes)) // a pipe has no size to ask for
+	}
+	if err != nil && err != io.EOF {
+		return nil, err
+	}
+	return ParseArchive(path, data.Bytes())
 }
 
 // ParseArchive reads a safetensors file from data, which it keeps. Errors name it as source.

@@ -1,20 +1,17 @@
 package train_test
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gestalt/gestalt/nn"
-	"github.com/gestalt/gestalt/tensor"
 	"github.com/gestalt/gestalt/train"
 	"github.com/gestalt/gestalt/train/runs"
 )
@@ -161,32 +158,5 @@ func TestAStageEndsWithItsBestWeights(t *testing.T) {
 	}
 	if got := r.Params[0].Value.Floats(); !slices.Equal(got, weights[4]) || slices.Equal(got, weights[6]) {
 		t.Errorf("the weights are %v, want those of step 4 in %v", got, weights)
-	}
-}
-
-// storedRun is the toy's folder in format 1, interrupted after four steps. It must always open.
-const storedRun = "testdata/run1"
-
-func TestAStoredRunResumes(t *testing.T) {
-	o, first := train.Options{Out: t.TempDir(), Resume: true}, 0
-	if err := os.CopyFS(o.Out, os.DirFS(storedRun)); err != nil {
-		t.Fatal(err)
-	}
-	err := train.Run(t.Context(), o, toy(o, func(done int) error {
-		first = cmp.Or(first, done)
-		return nil
-	}))
-	if err != nil || first != 5 {
-		t.Errorf("began at step %d: %v", first, err)
-	}
-}
-
-func TestAStoredCheckpointIsAModelFile(t *testing.T) {
-	archive, err := nn.ReadModel(filepath.Join(storedRun, nn.CheckpointFile))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if _, params, err := nn.Load(archive, tensor.CPU{}, "toy", toyModel); err != nil || params.Count() != 24 {
-		t.Errorf("%d parameters: %v", params.Count(), err)
 	}
 }

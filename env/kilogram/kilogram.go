@@ -88,12 +88,15 @@ func Load(dir string) (*Dataset, error) {
 			if slices.Contains(duplicates, id) {
 				continue
 			}
-			drawing, err := ReadSVG(filepath.Join(svgDir, id+".svg"))
+			svgPath := filepath.Join(svgDir, id+".svg")
+			drawing, err := ReadSVG(svgPath)
 			if err != nil {
 				return nil, err
 			}
-			labels := annotated[id].labels(drawing.PieceIDs)
-			if len(labels) == 0 {
+			labels, err := annotated[id].labels(drawing.PieceIDs)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", svgPath, err)
+			} else if len(labels) == 0 {
 				return nil, fmt.Errorf("%s: no labels for %q", labelPath, id)
 			}
 			*split.examples = append(*split.examples, Example{id, drawing, labels})

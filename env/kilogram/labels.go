@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/gestalt/gestalt/env/tangram"
@@ -49,9 +51,13 @@ func (a *annotations) UnmarshalJSON(data []byte) error {
 }
 
 // labels leaves out the annotations that hold no word.
-func (a annotations) labels(pieceIDs []string) []Label {
-	var labels []Label
+func (a annotations) labels(pieceIDs []string) (labels []Label, err error) {
 	for _, raw := range a {
+		for _, id := range slices.Sorted(maps.Keys(raw.Piece)) {
+			if !slices.Contains(pieceIDs, id) {
+				return nil, fmt.Errorf("no piece has the id %.20q, to which its labels refer; save the file with its ids kept", id)
+			}
+		}
 		label := Label{Whole: Normalize(raw.Whole)}
 		for i, id := range pieceIDs {
 			label.Parts[i] = Normalize(raw.Piece[id])
@@ -60,7 +66,7 @@ func (a annotations) labels(pieceIDs []string) []Label {
 			labels = append(labels, label)
 		}
 	}
-	return labels
+	return labels, nil
 }
 
 // parseTable decodes a JSON object, saying what it should have held if it does not.

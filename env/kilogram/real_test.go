@@ -32,7 +32,11 @@ func TestRealDataLoads(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, e := range d.Dense {
-		if diff := cmp.Diff(e.Labels[0], current[e.ID].labels(e.PieceIDs)[0]); diff != "" {
+		labels, err := current[e.ID].labels(e.PieceIDs)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(e.Labels[0], labels[0]); diff != "" {
 			t.Errorf("%s differs between the schemas:\n%s", e.ID, diff)
 		}
 	}

@@ -2,14 +2,14 @@ package kilogram
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/env/tangram"
@@ -23,61 +23,101 @@ type Drawing struct {
 	PieceIDs []string
 }
 
-// ReadSVG reads a file of seven polygon elements, applying their transforms and
-// those of the groups around them. It refuses a file that draws other shapes, or
-// that moves or hides them in other ways.
+// ReadSVG reads a file of seven pieces, as polygons, rectangles or paths of straight
+// lines, applying their transforms and those of the groups around them. It refuses
+// a file that draws other shapes, or that moves or hides them in other ways.
 func ReadSVG(path string) (Drawing, error) { return readFile(path, parseSVG) }
 
-func parseSVG(data []byte) (Drawing, error) {
-	var drawing Drawing
+// A shape is an outline in the coordinates of the page.
+type shape struct {
+	id      string
+	corners []env.Point
+}
+
+// maxShapes leaves room for backgrounds, and for pieces that are drawn twice.
+const maxShapes = 100
+
+func parseSVG(data []byte) (drawing Drawing, err error) {
+	shapes, err := readShapes(data)
+	if err != nil {
+		return drawing, err
+	}
+	// Some editors draw a piece's fill, and then its stroke.
+	shapes = slices.CompactFunc(shapes, func(a, b shape) bool { return slices.Equal(a.corners, b.corners) })
+	for len(shapes) > tangram.Pieces && isBackground(shapes[0], shapes[1:]) {
+		shapes = shapes[1:]
+	}
 	var polygons [][]env.Point
+	for _, s := range shapes {
+		polygons, drawing.PieceIDs = append(polygons, s.corners), append(drawing.PieceIDs, s.id)
+	}
+	drawing.Figure, err = tangram.Identify(polygons)
+	return drawing, err
+}
+
+// isBackground reports whether a shape has four corners, and the others on top of it.
+func isBackground(s shape, others []shape) bool {
+	if len(s.corners) != 4 {
+		return false
+	}
+	page := env.NewPiece(0, s.corners...)
+	return !slices.ContainsFunc(others, func(other shape) bool {
+		if len(other.corners) < 3 || len(other.corners) > 4 {
+			return false // Identify will name it
+		}
+		piece := env.NewPiece(0, other.corners...)
+		return env.Overlap(page, piece) < 0.9*min(page.Area(), piece.Area())
+	})
+}
+
+func readShapes(data []byte) (shapes []shape, err error) {
 	transforms := []affine{identity} // one for each open element
 	decoder, isSVG := xml.NewDecoder(bytes.NewReader(data)), false
 	// The text is UTF-8 by now, whatever it declares.
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
-	for {
+	decoder.Strict = false // Illustrator declares entities of its own
+	for len(shapes) <= maxShapes {
 		token, err := decoder.Token()
-		if err == io.EOF {
-			break
+		if err == io.EOF && isSVG {
+			return shapes, nil
+		} else if err == io.EOF {
+			return nil, errNotSVG
 		} else if err != nil {
-			return Drawing{}, err
+			return nil, err
 		}
 		switch element := token.(type) {
 		case xml.EndElement:
 			transforms = transforms[:len(transforms)-1]
 		case xml.StartElement:
 			if isSVG && element.Name.Local == "svg" {
-				return Drawing{}, errors.New("cannot read one <svg> inside another")
+				return nil, errors.New("cannot read one <svg> inside another")
 			}
 			if isSVG = isSVG || element.Name.Local == "svg"; !isSVG {
-				return Drawing{}, errNotSVG
+				return nil, errNotSVG
 			}
 			if skipped, err := screen(decoder, element); err != nil {
-				return Drawing{}, err
+				return nil, err
 			} else if skipped {
 				continue
 			}
 			transform, err := transforms[len(transforms)-1].within(attribute(element, "transform"))
 			if err != nil {
-				return Drawing{}, err
+				return nil, err
 			}
 			transforms = append(transforms, transform)
-			if element.Name.Local == "polygon" {
-				corners, err := parsePoints(attribute(element, "points"), transform)
-				if err != nil {
-					return Drawing{}, err
+			drawn, err := outlines(element)
+			if err != nil {
+				return nil, err
+			}
+			for _, corners := range drawn {
+				for i, corner := range corners {
+					corners[i] = transform.apply(corner.X, corner.Y)
 				}
-				polygons = append(polygons, corners)
-				drawing.PieceIDs = append(drawing.PieceIDs, attribute(element, "id"))
+				shapes = append(shapes, shape{pieceID(element), trueCorners(corners)})
 			}
 		}
 	}
-	if !isSVG {
-		return Drawing{}, errNotSVG
-	}
-	var err error
-	drawing.Figure, err = tangram.Identify(polygons)
-	return drawing, err
+	return nil, fmt.Errorf("over %d shapes, where a tangram has %d", maxShapes, tangram.Pieces)
 }
 
 var (
@@ -92,11 +132,13 @@ func screen(decoder *xml.Decoder, element xml.StartElement) (skipped bool, err e
 	switch name {
 	case "defs", "symbol", "clipPath", "mask", "marker", "pattern", "metadata", "text":
 		return true, decoder.Skip()
-	case "rect", "path", "polyline", "line", "circle", "ellipse", "use", "image":
-		if name == "rect" && attribute(element, "width") == "100%" { // a background
+	case "rect":
+		unpainted := attribute(element, "fill") == "none" && attribute(element, "stroke") == "none"
+		if unpainted || strings.HasSuffix(attribute(element, "width"), "%") { // a bounding box, or a background
 			return true, decoder.Skip()
 		}
-		return false, fmt.Errorf("cannot read a <%s>: each piece must be a <polygon>", name)
+	case "line", "circle", "ellipse", "use", "image":
+		return false, fmt.Errorf("cannot read a <%s>: each piece must be a <polygon>, a <rect> or a <path>", name)
 	case "style":
 		if err := decoder.DecodeElement(&style, &element); err != nil {
 			return false, err
@@ -114,6 +156,13 @@ func screen(decoder *xml.Decoder, element xml.StartElement) (skipped bool, err e
 	return name == "style", nil
 }
 
+// escapedDigit is how Illustrator writes an id such as "1", which XML does not allow.
+var escapedDigit = regexp.MustCompile(`^_x3(\d)_$`)
+
+func pieceID(element xml.StartElement) string {
+	return escapedDigit.ReplaceAllString(cmp.Or(attribute(element, "data-name"), attribute(element, "id")), "$1")
+}
+
 func attribute(element xml.StartElement, name string) string {
 	for _, a := range element.Attr {
 		if a.Name.Local == name {
@@ -121,31 +170,4 @@ func attribute(element xml.StartElement, name string) string {
 		}
 	}
 	return ""
-}
-
-func parsePoints(text string, transform affine) ([]env.Point, error) {
-	v, err := parseNumbers(text)
-	if err != nil || len(v)%2 != 0 {
-		return nil, fmt.Errorf("points %.60q are not pairs of numbers", text)
-	}
-	var corners []env.Point
-	for i := 0; i < len(v); i += 2 {
-		corners = append(corners, transform.apply(v[i], v[i+1]))
-	}
-	if last := len(corners) - 1; last > 0 && corners[0] == corners[last] {
-		corners = corners[:last]
-	}
-	return corners, nil
-}
-
-func parseNumbers(text string) ([]float64, error) {
-	var numbers []float64
-	for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-		n, err := strconv.ParseFloat(field, 64)
-		if err != nil {
-			return nil, err
-		}
-		numbers = append(numbers, n)
-	}
-	return numbers, nil
 }

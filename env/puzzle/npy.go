@@ -20,14 +20,14 @@ import (
 // from elsewhere: it allocates whatever a header claims, panics on a damaged
 // one, rejects Python 2's "160L" and reads one element at a time.
 type array struct {
-	kind  byte // 'u', 'i' or 'f'; in writing also 'S', for text
+	kind  byte // 'u', 'i', 'f' or 'b'; in writing also 'S', for text
 	width int  // bytes in an element
 	shape []int
 	data  []byte
 }
 
 var (
-	descrField   = regexp.MustCompile(`'descr':\s*'([<>|=]?)([ui][1248]|f[248])'`)
+	descrField   = regexp.MustCompile(`'descr':\s*'([<>|=]?)([ui][1248]|f[248]|b1)'`)
 	fortranField = regexp.MustCompile(`'fortran_order':\s*True`)
 	shapeField   = regexp.MustCompile(`'shape':\s*\(([\dL,\s]*)\)`)
 )
@@ -111,7 +111,7 @@ func (a array) at(i int) float64 {
 		bits = binary.LittleEndian.Uint64(element)
 	}
 	switch {
-	case a.kind == 'u':
+	case a.kind == 'u' || a.kind == 'b':
 		return float64(bits)
 	case a.kind == 'i':
 		spare := 64 - 8*a.width

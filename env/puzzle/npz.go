@@ -27,14 +27,18 @@ func (t Task) readNPZ(path string) (Problem, error) {
 		return Problem{}, err
 	}
 	defer archive.Close()
-	task, panels, err := readPanels(&archive.Reader, t)
+	return t.readArchive(&archive.Reader)
+}
+
+func (t Task) readArchive(archive *zip.Reader) (Problem, error) {
+	task, panels, err := readPanels(archive, t)
 	if err != nil {
 		return Problem{}, fmt.Errorf("%s: %w", imageMember, err)
 	}
 	if err := task.Require(t); err != nil {
 		return Problem{}, err
 	}
-	answer, err := readAnswer(&archive.Reader, tasks[t].most)
+	answer, err := readAnswer(archive, tasks[t].most)
 	if err != nil {
 		return Problem{}, fmt.Errorf("%s: %w", targetMember, err)
 	}
@@ -46,6 +50,9 @@ func readPanels(archive *zip.Reader, want Task) (Task, []*image.Gray, error) {
 	a, err := readArray(archive, imageMember)
 	if err != nil {
 		return want, nil, err
+	}
+	if i := slices.Index(a.shape, 1); len(a.shape) == 4 && i >= 0 { // an axis of one channel, or a batch of one
+		a.shape = slices.Delete(a.shape, i, i+1)
 	}
 	if len(a.shape) == 3 && a.len() > 0 {
 		// PGM declares (160, 160, 16) but lays its bytes out as (16, 160, 160), and VAP likewise.

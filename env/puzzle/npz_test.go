@@ -50,7 +50,7 @@ func npyFile[T number](descr, fortran, shape string, values []T) []byte {
 }
 
 // npzFile stores an image and, if not nil, a target.
-func npzFile(t *testing.T, image, target []byte) []byte {
+func npzFile(t testing.TB, image, target []byte) []byte {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	for name, contents := range map[string][]byte{imageMember: image, targetMember: target} {
@@ -99,6 +99,7 @@ func TestReadNPZVariants(t *testing.T) {
 	half := func(i int) uint16 { return uint16(math.Float32bits(float32(i)*0x1p-112) >> 13) }
 	for name, image := range map[string][]byte{
 		"uint8":      npyFile("|u1", "False", "16, 2, 3", plain),
+		"a channel":  npyFile("|u1", "False", "16, 1, 2, 3", plain),
 		"Python 2":   npyFile("|u1", "False", "16L, 2L, 3L", plain),
 		"PGM":        npyFile("<i8", "False", "2, 3, 16", counting(func(i int) int64 { return int64(i) })),
 		"big-endian": npyFile(">i4", "False", "16, 2, 3", counting(func(i int) int32 { return int32(i) })),
@@ -117,6 +118,7 @@ func TestReadNPZVariants(t *testing.T) {
 func TestReadNPZWithOneForWhite(t *testing.T) {
 	for name, image := range map[string][]byte{
 		"mask":      npyFile("|u1", "False", "16, 2, 3", counting(func(i int) uint8 { return uint8(i % 2) })),
+		"booleans":  npyFile("|b1", "False", "16, 2, 3", counting(func(i int) uint8 { return uint8(i % 2) })),
 		"overshoot": npyFile("<f4", "False", "16, 2, 3", counting(func(i int) float32 { return float32(i%2) * 1.000001 })),
 	} {
 		got, err := Read(save(t, t.TempDir(), "p.npz", npzFile(t, image, nil)))
@@ -186,6 +188,24 @@ func FuzzParseNPY(f *testing.F) {
 		if a, err := parseNPY(file); err == nil {
 			if greys, err := a.greys(); err == nil && len(greys) != a.len() {
 				t.Errorf("%d greys from %d elements", len(greys), a.len())
+			}
+		}
+	})
+}
+
+// FuzzReadNPZ varies the members, since a changed archive would only fail its checksum.
+func FuzzReadNPZ(f *testing.F) {
+	plain := counting(func(i int) uint8 { return uint8(i) })
+	f.Add(npyFile("|u1", "False", "16, 2, 3", plain), npyFile("<i8", "False", "", []int64{5}))
+	f.Add(npyFile(">f2", "True", "1, 3, 16", plain), npyFile("<f4", "False", "1,", []float32{-1}))
+	f.Add(npyFile("|b1", "False", "9, 1, 2, 1", plain[:18]), []byte(nil))
+	f.Fuzz(func(t *testing.T, image, target []byte) {
+		file := npzFile(t, image, target)
+		archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+		must(t, err)
+		if p, err := RPM.readArchive(archive); err == nil {
+			if size, err := commonSize(p.Panels()); err != nil || size.X*size.Y == 0 || len(p.Panels()) != 16 || p.Answer < NoAnswer || p.Answer > 7 {
+				t.Errorf("accepted %d panels of %v with the answer %d: %v", len(p.Panels()), size, p.Answer, err)
 			}
 		}
 	})

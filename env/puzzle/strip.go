@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/gestalt/gestalt/internal/textfile"
 )
 
 // AnswersFile is the name of the file that labels a folder of strips, as in
@@ -74,11 +76,11 @@ func strips(dir string) ([]Entry, error) {
 	if info.Size() > maxAnswerBytes*int64(len(paths)) {
 		return nil, fmt.Errorf("%s: %d bytes is too long for the answers of %d pictures", labels, info.Size(), len(paths))
 	}
-	text, err := os.ReadFile(labels)
+	text, err := textfile.Read(labels)
 	if err != nil {
-		return nil, fileError(labels, err)
+		return nil, err
 	}
-	lines := strings.Fields(strings.TrimPrefix(string(text), "\ufeff"))
+	lines := strings.Fields(string(text))
 	if len(lines) != len(paths) {
 		return nil, fmt.Errorf("%s: has %d answers for %d pictures", labels, len(lines), len(paths))
 	}

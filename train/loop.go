@@ -136,7 +136,7 @@ func (l *loop) runStage(ctx context.Context, stage Stage) error {
 	step := l.newStep(ctx, stage)
 	var latest Metrics
 	for saved := time.Now(); l.Step < stage.Steps; {
-		if l.onAnyRank(ctx.Err() != nil || l.CheckpointEvery > 0 && time.Since(saved) >= l.CheckpointEvery) {
+		if step.OnAnyRank(ctx.Err() != nil || l.CheckpointEvery > 0 && time.Since(saved) >= l.CheckpointEvery) {
 			if err := cmp.Or(l.save(), ctx.Err()); err != nil {
 				return err
 			}

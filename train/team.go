@@ -123,13 +123,14 @@ func (l *loop) save() error {
 	return nil
 }
 
-// onAnyRank makes one decision of those that each rank's clock or signals would make.
-func (l *loop) onAnyRank(condition bool) bool {
+// OnAnyRank reports whether a condition holds on any rank. The ranks of a [Team]
+// must not part ways, so a choice that rests on a clock or a signal goes through it.
+func (s *Step) OnAnyRank(condition bool) bool {
 	votes := []float32{0}
 	if condition {
 		votes[0] = 1
 	}
-	l.Team.Sum(votes)
+	s.team.Sum(votes)
 	return votes[0] > 0
 }
 

@@ -75,7 +75,7 @@ func (c *critic) refine(s *train.Step, games []record, lambda float32, adam *tra
 		figures[i], figures[n+i] = e.figure(s.Rand), env.Play(e.start, game.Actions)
 	}
 	// One batch for both kinds: batch norm would give separate ones away by their statistics.
-	images, texts := c.images(s, figures), c.model.Texts(s.Tape, prompts)
+	images, texts := c.images(s, figures), c.texts(s, prompts)
 	genuine, generated := images.Narrow(0, 0, n), images.Narrow(0, n, n)
 	preference := c.model.Preference(clip.Match(genuine, texts), clip.Match(generated, texts))
 	s.Log("preference", float64(preference.Item()))
@@ -88,7 +88,13 @@ func (c *critic) images(s *train.Step, figures []env.State) *autograd.Var {
 	for i, figure := range figures {
 		sketches[i] = jittered(figure, c.config.Jitter, s.Rand)
 	}
-	return c.model.Images(compose.Silhouettes(s.Tape, c.model.Side(), sketches))
+	return s.Tape.InShares(len(sketches), func(first, count int) *autograd.Var {
+		return c.model.Images(compose.Silhouettes(s.Tape, c.model.Side(), sketches[first:][:count]))
+	})
+}
+
+func (c *critic) texts(s *train.Step, prompts []string) *autograd.Var {
+	return s.Tape.InShares(len(prompts), func(first, count int) *autograd.Var { return c.model.Texts(s.Tape, prompts[first:][:count]) })
 }
 
 // labels embeds several sets of prompts for the examples, as [clip.Model.Contrastive] takes them.
@@ -97,7 +103,7 @@ func (c *critic) labels(s *train.Step, examples []example) *autograd.Var {
 	for _, e := range slices.Repeat(examples, c.config.Labels) {
 		prompts = append(prompts, c.label(e.prompts, s.Rand))
 	}
-	return c.model.Texts(s.Tape, prompts)
+	return c.texts(s, prompts)
 }
 
 // label draws one of some prompts. It may drop one word of several, so that each word learns a meaning of its own.

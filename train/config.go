@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -39,6 +40,9 @@ func Configure[C nn.Config](o Options, presets map[string]C) (C, error) {
 	return config, nil
 }
 
+// wrongType matches an error that would name our Go types, which mean nothing to its reader.
+var wrongType = regexp.MustCompile(`cannot decode TOML (.+) into struct field \S+ of type (\S+)`)
+
 // explain adds the line and the key, which TOML errors leave out of their text.
 func explain(err error) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
@@ -47,6 +51,9 @@ func explain(err error) error {
 	}
 	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
+		if types := wrongType.FindStringSubmatch(err.Error()); types != nil {
+			return fmt.Errorf("line %d: the value is a TOML %s, want %s", line, types[1], types[2])
+		}
 		return fmt.Errorf("line %d: %w", line, err)
 	}
 	return err

@@ -35,12 +35,12 @@ func TestWrongSettingsAreNamed(t *testing.T) {
 		return train.Options{ConfigFile: write(t, t.TempDir(), "my.toml", text)}
 	}
 	for want, o := range map[string]train.Options{
-		"my.toml: line 2: unknown key adam.rat": file("[adam]\nrat = 1"),
-		"my.toml: line 3: ":                     file("[adam]\n\nrate = 'fast'"),
-		"my.toml: rate is -1":                   file("adam.rate = -1"),
-		"my.toml: clip is NaN":                  file("adam.clip = nan"),
-		"absent.toml":                           {ConfigFile: "absent.toml"},
-		`no preset "huge"; choose from default`: {Preset: "huge"},
+		"my.toml: line 2: unknown key adam.rat":                     file("[adam]\nrat = 1"),
+		"my.toml: line 3: the value is a TOML string, want float64": file("[adam]\n\nrate = 'fast'"),
+		"my.toml: rate is -1":                                       file("adam.rate = -1"),
+		"my.toml: clip is NaN":                                      file("adam.clip = nan"),
+		"absent.toml":                                               {ConfigFile: "absent.toml"},
+		`no preset "huge"; choose from default`:                     {Preset: "huge"},
 	} {
 		_, err := train.Configure(o, map[string]toyConfig{"default": toyPreset()})
 		expectError(t, err, want)

@@ -85,6 +85,7 @@ func TestBadFilesAreNamed(t *testing.T) {
 		{"data/full.json", "", "not a KiloGram folder"},
 		{"data/full.json", oldLabels[:30], "unexpected end"},
 		{"data/full.json", `{"box": ["x"]}`, "not KiloGram's annotations"},
+		{"data/full.json", "{\n\"box\": [],}", "line 2: invalid character '}'"},
 		{"data/full.json", `{}`, `no labels for "box"`},
 		{splitPath, `{"train": []}`, `no "development" split`},
 		{splitPath, `[1]`, "not KiloGram's split"},

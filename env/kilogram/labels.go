@@ -76,6 +76,8 @@ func parseTable[V annotations | []string](what string) func([]byte) (map[string]
 		err := json.Unmarshal(data, &table)
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			return nil, fmt.Errorf("not KiloGram's %s: unexpected %s", what, wrong.Value)
+		} else if malformed, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(data[:malformed.Offset], []byte("\n")), err)
 		}
 		return table, err
 	}

@@ -1,6 +1,7 @@
 package teamtest
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -17,17 +18,19 @@ func ExpectSameLosses(t testing.TB, folder, reference string, tolerance float64)
 	if err != nil || wantErr != nil || len(got) != len(want) || len(want) == 0 {
 		t.Fatalf("%d records (%v), want %d (%v)", len(got), err, len(want), wantErr)
 	}
-	worst := 0.0
+	worst, place := 0.0, "none"
 	for i, record := range want {
 		if record.Split != runs.Train {
 			continue
 		}
 		for name, value := range record.Metrics {
 			gap := math.Abs(got[i].Metrics[name]-value) / max(math.Abs(value), 0.01)
-			if worst = max(worst, gap); gap > tolerance {
-				t.Fatalf("stage %s, step %d: %s is %v, want %v", record.Stage, record.Step, name, got[i].Metrics[name], value)
+			if gap > worst {
+				worst, place = gap, fmt.Sprintf("stage %s, step %d: %s is %v, not %v", record.Stage, record.Step, name, got[i].Metrics[name], value)
 			}
 		}
 	}
-	t.Logf("the greatest relative difference is %.1g", worst)
+	if t.Logf("the greatest relative difference is %.1g; %s", worst, place); worst > tolerance {
+		t.Fail()
+	}
 }

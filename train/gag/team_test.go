@@ -1,0 +1,30 @@
+package gag
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/gestalt/gestalt/internal/kilogramtest"
+	"github.com/gestalt/gestalt/internal/teamtest"
+	"github.com/gestalt/gestalt/train"
+)
+
+// brief has batches that two ranks cannot halve. Its games have no noise, of which each rank would draw its own.
+const brief = `contrastive = {steps = 3, batch = 7}
+imitation = {steps = 3, batch = 5}
+[self_play]
+rounds = 2
+games = 3
+validation = 1
+search = {simulations = 2, considered = 2, gumbel = 0.0}
+policy = {steps = 2, batch = 7}
+reward = {steps = 2, batch = 3}`
+
+func TestTwoRanksMatchOne(t *testing.T) {
+	o := train.Options{Preset: "tiny", ConfigFile: filepath.Join(t.TempDir(), "brief.toml"), Data: kilogramtest.Folder(t), Out: t.TempDir()}
+	if err := os.WriteFile(o.ConfigFile, []byte(brief), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	teamtest.ExpectRanksToMatch(t, Tangram, o)
+}

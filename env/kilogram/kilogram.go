@@ -52,14 +52,18 @@ const (
 var duplicates = []string{"page6-51", "page6-66", "page4-170"}
 
 // Load reads a checkout of github.com/lil-lab/kilogram, with the annotations in
-// dataset/full.json or, as in older versions, data/full.json.
+// dataset/full.json or, as in older versions, data/full.json. It also reads a
+// folder of other drawings, which a labels.csv beside them names.
 func Load(dir string) (*Dataset, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return nil, err
 	}
+	if _, err := locate(dir, ownLabels); err == nil {
+		return loadOwn(dir)
+	}
 	labelPath, err := locate(dir, "dataset/full.json", labelFile)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w; a folder of your own drawings needs a %s", err, ownLabels)
 	}
 	svgDir, err := locate(dir, drawingFolder, "data/tangrams-svg")
 	if err != nil {

@@ -61,6 +61,9 @@ func (f Figure) Mirror() Figure {
 // 0.9), however they are cut, placed, scaled or mirrored.
 func Resembles(a, b Layout) bool {
 	first, second := Normalize(a), Normalize(b)
+	if min(first.Area(), second.Area()) < 0.9*max(first.Area(), second.Area()) {
+		return false // sooner than clipping would say so
+	}
 	return max(IoU(first, second), IoU(first, second.Mirror())) >= 0.9
 }
 

@@ -128,10 +128,16 @@ func (s *State) Step(action int) env.State {
 	}
 	next := *s
 	next.toggle(onCanvas(action))
-	next.remaining[action/cells/2]--
-	next.actions[next.placed] = int16(action)
-	next.placed++
+	next.lay(action)
 	return &next
+}
+
+// lay takes a piece from the stock, if it has one, and lists it as placed.
+func (s *State) lay(action int) {
+	kind := action / cells / 2
+	s.remaining[kind] = max(0, s.remaining[kind]-1)
+	s.actions[s.placed] = int16(action)
+	s.placed++
 }
 
 // Spec returns the sizes of the game.
@@ -179,15 +185,7 @@ func (s *State) Views() env.Views {
 
 // Placements returns the pieces in cells from the region's corner, for
 // [Problem.SolvedBy]. It uses the true region, so a learner must not call it.
-func (s *State) Placements() []Placement {
-	region := centered(s.region)
-	placements := make([]Placement, s.placed)
-	for i := range placements {
-		p := onCanvas(int(s.actions[i]))
-		placements[i] = Placement{p.X - region.X, p.Y - region.Y, p.W, p.H}
-	}
-	return placements
-}
+func (s *State) Placements() []Placement { return Problem{Region: s.region}.FromCanvas(s) }
 
 // actionFor returns the action that makes a placement in a region.
 func actionFor(p Placement, region Size) int {

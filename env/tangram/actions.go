@@ -80,10 +80,7 @@ func makeBlocks() [Pieces + 1]int {
 // pieces appears once, under the first of their slots.
 func (s *State) Legal(dst []int) []int {
 	if s.placed == 0 {
-		for opening := range shapes {
-			dst = append(dst, opening)
-		}
-		return dst
+		return s.openings(dst)
 	}
 	for slot := range Pieces {
 		reference, ok := s.inSlot(slot)
@@ -101,6 +98,14 @@ func (s *State) Legal(dst []int) []int {
 				}
 			}
 		}
+	}
+	return dst
+}
+
+// openings appends the legal openings: all of them, or none once a piece is placed.
+func (s *State) openings(dst []int) []int {
+	for opening := 0; s.placed == 0 && opening < len(shapes); opening++ {
+		dst = append(dst, opening)
 	}
 	return dst
 }
@@ -167,7 +172,10 @@ func (s *State) poseOf(action int) pose {
 		return pose{shape: int8(action)}
 	}
 	slot, i := decode(action)
-	reference, _ := s.inSlot(slot)
+	reference, ok := s.inSlot(slot)
+	if !ok {
+		reference = unplaced[slot]
+	}
 	return attachments[reference.shape].poses[i].shifted(reference.at)
 }
 

@@ -60,8 +60,7 @@ func (s *State) Step(action int) env.State {
 func (s *State) place(p pose) {
 	kind := p.kind()
 	slot := slices.Index(slotKinds[:], kind) + int(s.used[kind])
-	s.poses[s.placed] = p
-	s.placed++
+	s.lay(p)
 	s.used[kind]++
 	s.slots[slot] = s.placed
 	// Twins take their slots by geometry, so that the order of play changes
@@ -71,6 +70,12 @@ func (s *State) place(p pose) {
 			s.slots[slot-1], s.slots[slot] = s.slots[slot], s.slots[slot-1]
 		}
 	}
+}
+
+// lay adds a piece to the figure, but not to a slot.
+func (s *State) lay(p pose) {
+	s.poses[s.placed] = p
+	s.placed++
 	s.bounds = env.Bounds(s)
 	s.board = boardAround(s.bounds)
 }

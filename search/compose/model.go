@@ -19,7 +19,8 @@ type Config struct {
 	Attempts int           `json:"attempts" toml:"attempts"` // games that [Model.Best] plays for each figure
 	Search   Settings      `json:"search" toml:"search"`
 	Reward   clip.Config   `json:"reward" toml:"reward"`
-	Policy   policy.Config `json:"policy" toml:"policy"` // its text encoder is usually like the reward's
+	Policy   policy.Config `json:"policy" toml:"policy"`        // its text encoder is usually like the reward's
+	Sampling Sampling      `json:"sampling,omitempty" toml:"-"` // set by the method of training
 }
 
 // Validate implements [nn.Config].

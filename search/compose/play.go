@@ -29,6 +29,7 @@ type Game struct {
 	Score float32 // the cosine of figure and prompt, or -1 at a dead end
 
 	Actions []int
+	Beliefs []Belief // about each action
 	// Policies holds the search's improved policy before each action: a
 	// probability for each action that was legal, in increasing order.
 	Policies [][]float32
@@ -41,6 +42,20 @@ func (m *Model) Play(ctx context.Context, requests []Request, settings Settings,
 	if err := settings.Validate(); err != nil {
 		return nil, err
 	}
+	return m.inWaves(requests, func(e *evaluator, games []Game) error { return e.play(ctx, games, settings, rng) })
+}
+
+// Figures returns how each game ended.
+func Figures(games []Game) []env.Figure {
+	figures := make([]env.Figure, len(games))
+	for i, game := range games {
+		figures[i] = env.FigureOf(game.Final)
+	}
+	return figures
+}
+
+// inWaves begins a game for each request, and has play finish them some at a time.
+func (m *Model) inWaves(requests []Request, play func(*evaluator, []Game) error) ([]Game, error) {
 	games := make([]Game, len(requests))
 	for i, r := range requests {
 		if GameOf(r.Start) != m.Policy.Game {
@@ -50,7 +65,7 @@ func (m *Model) Play(ctx context.Context, requests []Request, settings Settings,
 	}
 	e := newEvaluator(m)
 	for some := range slices.Chunk(games, wave) {
-		if err := e.play(ctx, some, settings, rng); err != nil {
+		if err := play(e, some); err != nil {
 			return nil, err
 		}
 	}
@@ -75,7 +90,8 @@ func (e *evaluator) play(ctx context.Context, games []Game, settings Settings, r
 				continue
 			}
 			action := tree.Action()
-			game.Actions, game.Policies = append(game.Actions, action), append(game.Policies, tree.AppendPolicy(nil))
+			game.record(&root.Leaf, action)
+			game.Policies = append(game.Policies, tree.AppendPolicy(nil))
 			if settings.Trace {
 				game.Traces = append(game.Traces, tree.Trace())
 			}

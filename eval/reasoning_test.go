@@ -141,7 +141,7 @@ func TestTableMarksWhatIsQuotedOrNotZeroShot(t *testing.T) {
 	}
 	figures, err := measureDatasets(t.Context(), indifferent{}, found)
 	var table strings.Builder
-	if err := errors.Join(err, WriteGroups(&table, append([]Row{{Model: "ours", Figures: figures}}, PublishedReasoning()...))); err != nil {
+	if err := errors.Join(err, WriteGroups(&table, "Accuracy, %", append([]Row{{Model: "ours", Figures: figures}}, PublishedReasoning()...))); err != nil {
 		t.Fatal(err)
 	}
 	const measured = ` +[0-9.]+ \([0-9.–]+\)`

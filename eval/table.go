@@ -2,27 +2,27 @@
 package eval
 
 import (
-	"fmt"
-	"io"
+	"encoding/json"
 	"math"
-	"slices"
-	"text/tabwriter"
 )
 
 // A Row is one model's results on a suite.
 type Row struct {
 	Suite   string   `json:"suite"`
-	Model   string   `json:"model"`
+	Model   string   `json:"model"`            // empty for a method that needs none
+	Method  string   `json:"method,omitempty"` // how the model was used
 	Figures []Figure `json:"figures"`
 }
 
-// A Figure is a percentage of N cases, with its 95% interval.
+// A Figure is a percentage of N cases, or a distance, with its 95% interval.
 type Figure struct {
 	Name    string  `json:"name"`
 	Percent float64 `json:"percent"`
 	Low     float64 `json:"low"`
 	High    float64 `json:"high"`
 	N       int     `json:"n"`
+
+	Distance *float64 `json:"distance,omitempty"` // in place of Percent
 
 	Group       string `json:"group,omitempty"`         // its heading in [WriteGroups]
 	Detail      bool   `json:"-"`                       // it is shown only on request
@@ -39,29 +39,22 @@ func Proportion(name string, successes float64, n int) Figure {
 	return Figure{Name: name, Percent: 100 * p, Low: 100 * max(0, centre-reach), High: 100 * min(1, centre+reach), N: n}
 }
 
-// WriteTable prints rows side by side: a column for each model, and a line for each figure.
-func WriteTable(w io.Writer, rows []Row) error {
-	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
-	var names []string
-	fmt.Fprint(table, "% (95% interval)")
-	for _, row := range rows {
-		fmt.Fprint(table, "\t", row.Model)
-		for _, f := range row.Figures {
-			if !slices.Contains(names, f.Name) {
-				names = append(names, f.Name)
-			}
-		}
+// MarshalJSON gives a distance no percentage.
+func (f Figure) MarshalJSON() ([]byte, error) {
+	type fields Figure
+	if f.Distance == nil {
+		return json.Marshal(fields(f))
 	}
-	for _, name := range names {
-		fmt.Fprint(table, "\n", name)
-		for _, row := range rows {
-			cell := "–"
-			if f, found := find(row.Figures, name); found {
-				cell = fmt.Sprintf("%s, n = %d", f.cell(), f.N)
-			}
-			fmt.Fprint(table, "\t", cell)
-		}
+	return json.Marshal(struct {
+		fields
+		Percent *float64 `json:"percent,omitempty"`
+	}{fields: fields(f)})
+}
+
+// Label names the row in a table.
+func (r Row) Label() string {
+	if r.Model == "" || r.Method == "" {
+		return r.Model + r.Method
 	}
-	fmt.Fprintln(table)
-	return table.Flush()
+	return r.Model + ": " + r.Method
 }

@@ -2,75 +2,38 @@ package eval
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/env/kilogram"
 	"github.com/gestalt/gestalt/env/tangram"
-	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/clip"
-	"github.com/gestalt/gestalt/nn/pretrained"
 	"github.com/gestalt/gestalt/nn/text"
 	"github.com/gestalt/gestalt/search/compose"
 	"github.com/gestalt/gestalt/tensor"
 )
 
-// Tangram measures the model at a path, or the embedded one if the path is empty,
-// on the KiloGram folder data: the reward model's [TenWay] accuracy on the
-// figures as people drew them, and how many composed figures are valid. A
-// reward model trained alone has only the first.
-func Tangram(ctx context.Context, b tensor.Backend, model, data string) ([]Figure, error) {
-	if data == "" {
-		return nil, errors.New("the tangram suite needs --data, a checkout of KiloGram")
+// Reward measures a reward model's [TenWay] accuracy on figures as people drew them.
+func Reward(b tensor.Backend, reward *clip.Model, d *kilogram.Dataset) []Figure {
+	figures := []Figure{
+		Proportion("ten-way, development", TenWay(b, reward, asDrawn(d.Development)), len(d.Development)),
+		Proportion("ten-way, held-out", TenWay(b, reward, asDrawn(d.Heldout)), len(d.Heldout)),
 	}
-	archive, err := pretrained.Tangram(model)
-	if err != nil {
-		return nil, err
+	if unseen, n := withUnseenLabels(asDrawn(d.Heldout), reward.Text.Vocabulary); n > 0 {
+		figures = append(figures, Proportion("ten-way, held-out, unseen words", TenWay(b, reward, unseen), n))
 	}
-	kind, err := archive.Kind(compose.Tangram, clip.Kind)
-	if err != nil {
-		return nil, err
-	}
-	dataset, err := kilogram.Load(data)
-	if err != nil {
-		return nil, err
-	}
-	if len(dataset.Development) == 0 || len(dataset.Heldout) == 0 {
-		return nil, fmt.Errorf("%s: the development or the held-out split is empty", data)
-	}
-	accuracy := func(reward *clip.Model) []Figure {
-		figures := []Figure{
-			Proportion("ten-way, development", TenWay(b, reward, asDrawn(dataset.Development)), len(dataset.Development)),
-			Proportion("ten-way, held-out", TenWay(b, reward, asDrawn(dataset.Heldout)), len(dataset.Heldout)),
-		}
-		if unseen, n := withUnseenLabels(asDrawn(dataset.Heldout), reward.Text.Vocabulary); n > 0 {
-			figures = append(figures, Proportion("ten-way, held-out, unseen words", TenWay(b, reward, unseen), n))
-		}
-		return figures
-	}
-	if kind == clip.Kind {
-		reward, _, err := nn.Load(archive, b, kind, clip.New)
-		if err != nil {
-			return nil, err
-		}
-		return accuracy(reward), nil
-	}
-	m, err := compose.Load(archive, b, kind)
-	if err != nil {
-		return nil, err
-	}
-	valid, err := validity(ctx, m, dataset.Heldout)
-	return append(accuracy(m.Reward), valid), err
+	return figures
+}
+
+// Framed sketches a tangram as it is judged.
+func Framed(figure env.Figure) compose.Sketch {
+	return compose.Sketch{Layout: figure, View: tangram.Frame(env.Bounds(figure))}
 }
 
 func asDrawn(examples []kilogram.Example) []Labelled {
 	figures := make([]Labelled, len(examples))
 	for i, e := range examples {
-		figures[i] = Labelled{compose.Sketch{Layout: e.Figure, View: tangram.Frame(env.Bounds(e.Figure))}, e.Names()}
+		figures[i] = Labelled{Framed(e.Figure), e.Names()}
 	}
 	return figures
 }
@@ -87,22 +50,6 @@ func withUnseenLabels(figures []Labelled, trained text.Vocabulary) (_ []Labelled
 		n += min(1, len(figures[i].Labels))
 	}
 	return figures, n
-}
-
-// validity plays one game for the first label of each example.
-func validity(ctx context.Context, m *compose.Model, examples []kilogram.Example) (Figure, error) {
-	var requests []compose.Request
-	for _, e := range examples {
-		requests = append(requests, compose.Request{Prompt: e.Labels[0].Whole, Start: tangram.New()})
-	}
-	games, err := m.Play(ctx, requests, m.Config.Search, rand.New(rand.NewPCG(1, 1)))
-	valid := 0.0
-	for _, game := range games {
-		if ValidTangram(env.FigureOf(game.Final)) {
-			valid++
-		}
-	}
-	return Proportion("valid figures", valid, len(requests)), err
 }
 
 // ValidTangram reports whether a figure is a whole set of pieces, all connected

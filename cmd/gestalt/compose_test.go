@@ -115,11 +115,15 @@ func TestPackKeepsItsContract(t *testing.T) {
 	if got := pack("4x4", "pack"); got.Success || got.Placements == nil || !strings.Contains(got.Reason, "no packing can exist") {
 		t.Errorf("too small: %+v", got)
 	}
+	if got := pack("4x4", "pack", "--learned-region"); got.Success || !strings.Contains(got.Reason, "no packing can exist") {
+		t.Errorf("too small, learned: %+v", got)
+	}
 }
 
 func TestEvalTangram(t *testing.T) {
-	rows := decoded[eval.Row](t, gestalt(t, "eval", "tangram", "--json", "--data", kilogramtest.Folder(t)))
-	if len(rows) != 1 || rows[0].Model != "embedded" || len(rows[0].Figures) != 3 || rows[0].Figures[2].Percent != 100 {
+	rows := decoded[eval.Row](t, gestalt(t, "eval", "tangram", "--json", "--data", kilogramtest.Folder(t),
+		"--only", "one game|retrieval", "--limit", "4", "--gumbel", "0.5", "--inception", "none"))
+	if len(rows) != 2 || rows[0].Label() != "embedded: search, one game, g = 0.5" || rows[0].Figures[0].Distance == nil || rows[0].Figures[3].Percent != 100 {
 		t.Errorf("got %+v", rows)
 	}
 }
@@ -143,6 +147,8 @@ func TestCompositionRefusals(t *testing.T) {
 		"absent/cat.svg: ":                   {"compose", "cat", "-o", "absent/cat.svg"},
 		"takes no --data":                    {"eval", "rect", "--data", "somewhere"},
 		"mistyped: no such file":             {"eval", "rect", "--runs", "mistyped"},
+		"no row's name matches":              {"eval", "rect", "--only", "zzz"},
+		"a temperature is -1":                {"eval", "rect", "--temperature=-1"},
 		"absent.txt: no such file":           {"compose", "--prompts", "absent.txt"},
 		"absent: no such file":               {"compose", "cat", "--model", "absent"},
 		"cut.safetensors: truncated":         {"compose", "cat", "--model", truncated},

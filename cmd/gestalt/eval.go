@@ -5,22 +5,17 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
+	"regexp"
 	"slices"
 
 	"github.com/gestalt/gestalt/eval"
+	"github.com/gestalt/gestalt/eval/methods"
 	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/nn/inception"
 	"github.com/gestalt/gestalt/tensor"
 )
-
-// A suite measures the model at a path, or the embedded one if the path is empty.
-type suite func(ctx context.Context, b tensor.Backend, model, data string) ([]eval.Figure, error)
-
-var suites = map[string]suite{
-	"tangram": eval.Tangram, "rect": eval.Rect,
-
-	"reasoning": eval.Reasoning,
-}
 
 type evalCommand struct {
 	Suite string   `arg:"" enum:"reasoning,tangram,rect" help:"What to measure: ${enum}."`
@@ -29,6 +24,19 @@ type evalCommand struct {
 	More  []string `arg:"" optional:"" name:"dir" help:"More run folders, so that --runs A B works."`
 
 	ByConfig bool `help:"Add a figure for each configuration of a reasoning dataset."`
+
+	Composition compositionFlags `embed:"" group:"Flags of tangram and rect:"`
+}
+
+type compositionFlags struct {
+	All         bool      `help:"Report every setting, not only the best on the development split."`
+	Only        string    `placeholder:"REGEXP" help:"Measure only the rows whose names match."`
+	Limit       int       `placeholder:"N" help:"Use only the first N cases of each set."`
+	Temperature []float64 `placeholder:"T" help:"Temperatures to try for a policy (default: 1,0.5,0)."`
+	Gumbel      []float64 `placeholder:"G" help:"Scales of noise to try for search (default: 1,0.5,0)."`
+	Guidance    []float64 `placeholder:"B" help:"Scales of guidance to try for diffusion (default: 0.1,1,10)."`
+	Judge       string    `placeholder:"DIR" help:"A run of 'train clip' to grade tangrams, in place of the embedded judge."`
+	Inception   string    `placeholder:"NAME" help:"InceptionV3 for FID: a folder, a hub name, or 'none' (default: torchvision's, from the hub)."`
 }
 
 func (c *evalCommand) Run(ctx context.Context, f *flags) error {
@@ -36,35 +44,58 @@ func (c *evalCommand) Run(ctx context.Context, f *flags) error {
 	if err != nil {
 		return err
 	}
-	runs := slices.Concat(c.Runs, c.More)
-	for _, run := range runs { // a mistyped folder should not wait for the others to be measured
-		if _, err := nn.ReadModel(run); err != nil {
-			return err
-		}
-	}
+	c.Runs = slices.Concat(c.Runs, c.More)
 	var rows []eval.Row
-	for _, model := range append([]string{""}, runs...) {
-		figures, err := suites[c.Suite](ctx, backend, model, c.Data)
-		if err != nil {
-			return errors.Join(err, c.report(f, rows))
+	title := "Percentages and FID"
+	switch o := (methods.Options{Data: c.Data, Runs: c.Runs, Backend: backend, Progress: f.Progress()}); c.Suite {
+	case "tangram":
+		rows, err = c.Composition.compare(ctx, methods.Tangram, o)
+	case "rect":
+		rows, err = c.Composition.compare(ctx, methods.Rect, o)
+		title = "Problems packed, %"
+	default:
+		if rows, err = c.reasoning(ctx, backend); len(rows) > 0 && !f.JSON {
+			rows, title = append(rows, eval.PublishedReasoning()...), "Accuracy, %"
 		}
-		figures = slices.DeleteFunc(figures, func(f eval.Figure) bool { return f.Detail && !c.ByConfig })
-		rows = append(rows, eval.Row{Suite: c.Suite, Model: cmp.Or(model, "embedded"), Figures: figures})
 	}
-	return c.report(f, rows)
-}
-
-func (c *evalCommand) report(f *flags, rows []eval.Row) error {
 	if !f.JSON && len(rows) > 0 {
-		if c.Suite == "reasoning" {
-			return eval.WriteGroups(os.Stdout, append(rows, eval.PublishedReasoning()...))
-		}
-		return eval.WriteTable(os.Stdout, rows)
+		return errors.Join(err, eval.WriteGroups(os.Stdout, title, rows))
 	}
 	for _, row := range rows {
-		if err := json.NewEncoder(os.Stdout).Encode(row); err != nil {
-			return err
+		if failure := json.NewEncoder(os.Stdout).Encode(row); failure != nil {
+			return failure
 		}
 	}
-	return nil
+	return err
+}
+
+func (c *evalCommand) reasoning(ctx context.Context, backend tensor.Backend) (rows []eval.Row, err error) {
+	for _, run := range c.Runs { // a mistyped folder should not wait for the others to be measured
+		if _, err := nn.ReadModel(run); err != nil {
+			return nil, err
+		}
+	}
+	for _, model := range append([]string{""}, c.Runs...) {
+		figures, err := eval.Reasoning(ctx, backend, model, c.Data)
+		if err != nil {
+			return rows, err
+		}
+		figures = slices.DeleteFunc(figures, func(f eval.Figure) bool { return f.Detail && !c.ByConfig })
+		rows = append(rows, eval.Row{Suite: c.Suite, Model: cmp.Or(model, methods.Embedded), Figures: figures})
+	}
+	return rows, nil
+}
+
+func (c compositionFlags) compare(ctx context.Context, suite func(context.Context, methods.Options) ([]eval.Row, error), o methods.Options) (rows []eval.Row, err error) {
+	if o.Only, err = regexp.Compile(c.Only); err != nil {
+		return nil, fmt.Errorf("--only: %w", err)
+	}
+	o.All, o.Limit, o.Temperatures, o.Gumbels, o.Guidances, o.Judge = c.All, c.Limit, c.Temperature, c.Gumbel, c.Guidance, c.Judge
+	if c.Inception != "none" {
+		o.Inception = cmp.Or(c.Inception, inception.Published)
+	}
+	if rows, err = suite(ctx, o); err == nil && len(rows) == 0 {
+		err = fmt.Errorf("--only: no row's name matches %q", c.Only)
+	}
+	return rows, err
 }

@@ -35,7 +35,7 @@ func (c *packCommand) Run(ctx context.Context, f *flags) (err error) {
 	case err != nil:
 		return err
 	case !result.Success:
-		result.Reason = "the model's pieces do not all lie in the region"
+		result.Reason = whyNot(ctx, p)
 	}
 	if err := f.report(result); err != nil {
 		return err
@@ -55,6 +55,15 @@ func (c *packCommand) pack(ctx context.Context, f *flags, p rect.Problem) ([]rec
 		return nil, err
 	}
 	return m.Pack(ctx, p, c.rand())
+}
+
+// whyNot explains a model's failure. The exact packer knows whose fault it is.
+func whyNot(ctx context.Context, p rect.Problem) string {
+	const failure = "the model's pieces do not all lie in the region"
+	if _, err := rect.Pack(ctx, p, rect.DefaultBudget); err != nil {
+		return failure + "; " + err.Error()
+	}
+	return failure + "; a packing exists, and pack finds it without --learned-region"
 }
 
 // A packing is pack's output. Failing to pack is an answer, not an error.

@@ -20,7 +20,7 @@ import (
 // It trains every recipe at least twice, which is why it needs "-tags kills".
 func TestKilledRecipesResumeToTheSameBytes(t *testing.T) {
 	const killsEach, never = 20, 1000 * time.Hour
-	for i, recipe := range []string{"tangram", "clip", "rect", "vqvae", "ucgs", "ucgs --method likelihood"} {
+	for i, recipe := range []string{"tangram", "clip", "rect", "rect --method ppo-adversarial", "rect --method diffusion", "vqvae", "ucgs", "ucgs --method likelihood"} {
 		t.Run(recipe, func(t *testing.T) {
 			args, rng := append(strings.Fields(recipe), "--preset", "tiny", "--resume"), rand.New(rand.NewPCG(1, uint64(i)))
 			if recipe == "tangram" || recipe == "clip" {

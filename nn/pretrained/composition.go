@@ -11,6 +11,8 @@ var (
 	tangramFile []byte
 	//go:embed rect.safetensors
 	rectFile []byte
+	//go:embed judge.safetensors
+	judgeFile []byte
 )
 
 // Tangram reads the model file or run folder at path, or the embedded tangram
@@ -20,6 +22,10 @@ func Tangram(path string) (*nn.Archive, error) { return open(path, "tangram", ta
 
 // Rect is like [Tangram] for the packer that learns its region from text.
 func Rect(path string) (*nn.Archive, error) { return open(path, "rect", rectFile) }
+
+// Judge is like [Tangram] for the model that grades tangrams. It was trained
+// apart from every reward model, as judge.toml says, and no search consults it.
+func Judge(path string) (*nn.Archive, error) { return open(path, "judge", judgeFile) }
 
 func open(path, name string, embedded []byte) (*nn.Archive, error) {
 	if path != "" {

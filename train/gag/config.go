@@ -16,12 +16,13 @@ type Config struct {
 	Contrastive ContrastiveConfig `toml:"contrastive"`
 	Imitation   Updates           `toml:"imitation"` // a batch counts positions
 	SelfPlay    SelfPlayConfig    `toml:"self_play"`
+	Methods     MethodsConfig     `toml:"methods"`
 }
 
 // Validate implements [nn.Config].
 func (c Config) Validate() error {
 	return cmp.Or(nn.Section("pretrained", c.Pretrained), nn.Section("model", c.Model), nn.Section("contrastive", c.Contrastive),
-		nn.Section("imitation", c.Imitation), nn.Section("self_play", c.SelfPlay))
+		nn.Section("imitation", c.Imitation), nn.Section("self_play", c.SelfPlay), nn.Section("methods", c.Methods))
 }
 
 // ClipConfig is every setting of [Clip].
@@ -76,7 +77,7 @@ type SelfPlayConfig struct {
 
 	Search compose.Settings `toml:"search"`
 	Policy Updates          `toml:"policy"`
-	Reward Updates          `toml:"reward"` // no steps gives Gumbel MuZero with a fixed reward
+	Reward Updates          `toml:"reward"` // for the adversarial methods
 }
 
 // Validate implements [nn.Config].

@@ -7,26 +7,28 @@
 //  3. The policy learns to build the figures.
 //  4. In rounds, the search plays games. The policy learns from the search, and
 //     the reward model learns to tell the search's figures from the data's.
+//
+// The paper's baselines are other methods for step 4, which Options.Method chooses.
 package gag
 
 import (
 	"context"
-	"errors"
+	"slices"
+	"time"
 
-	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/clip"
-	"github.com/gestalt/gestalt/search/compose"
+	"github.com/gestalt/gestalt/nn/diffusion"
 	"github.com/gestalt/gestalt/train"
 )
 
 // Tangram trains a tangram composer on the KiloGram folder o.Data.
 func Tangram(ctx context.Context, o train.Options) error {
-	return run(ctx, o, compose.Tangram, tangramDefault, tangramTask)
+	return run(ctx, o, tangramDefault, tangramTask)
 }
 
 // Rect trains a packer that knows its region only from text. It needs no data.
 func Rect(ctx context.Context, o train.Options) error {
-	return run(ctx, o, compose.Rect, rectDefault, rectTask)
+	return run(ctx, o, rectDefault, rectTask)
 }
 
 // Clip trains only the reward model of [Tangram], as its first two stages do.
@@ -63,8 +65,8 @@ func Clip(ctx context.Context, o train.Options) error {
 	})
 }
 
-func run(ctx context.Context, o train.Options, kind string, usual func() Config, load func(data string) (task, error)) error {
-	method, err := o.ChooseMethod("gag")
+func run(ctx context.Context, o train.Options, usual func() Config, load func(data string) (task, error)) error {
+	method, err := chooseMethod(o)
 	if err != nil {
 		return err
 	}
@@ -76,26 +78,33 @@ func run(ctx context.Context, o train.Options, kind string, usual func() Config,
 	if err != nil {
 		return err
 	}
+	if c.Model.Sampling = method.sampling; method.scratch {
+		c.Pretrained.RewardSources = RewardSources{}
+	}
 	var h heritage
-	if err := h.adoptReward(ctx, o, c.Pretrained.RewardSources, task, &c.Model.Reward); err != nil {
+	root, p := o.NewScope(), &player{method: method}
+	if c.Methods.From == "" {
+		p.model, err = h.startFresh(ctx, o, root, &c, task)
+	} else {
+		p.model, err = startFrom(root, &c, task, method.scratch)
+	}
+	if err != nil {
 		return err
 	}
-	if err := h.adoptPolicy(ctx, o, c.Pretrained, &c.Model.Policy); err != nil {
+	p.config, p.params = c, root.In("policy").Params()
+	p.critic = newCritic(p.model.Reward, root.In("reward"), c.Contrastive, task, o)
+	p.budget = budget{total: time.Duration(c.Methods.Minutes * float64(time.Minute)), now: time.Now}
+	recipe := train.Recipe{
+		Name: task.kind, Method: method.name, Config: c, Kind: task.kind, Model: c.Model, Params: root.Params(),
+		Extra: p.critic.extra, State: memory{&p.replay, c.Model.Reward.Text.Thesaurus, &p.budget.spent},
+	}
+	if method.diffuses {
+		p.diffuser = newDiffuser(c.Methods.Diffusion.Model, p.critic)
+		recipe.Kind, recipe.Model, recipe.Params = diffusion.Kind(task.kind), p.diffuser.Config, p.diffuser.params
+		recipe.Extra = slices.Concat(p.critic.params, p.critic.extra)
+	}
+	if recipe.Stages, err = p.stages(h); err != nil {
 		return err
 	}
-	if err := nn.Section("model, with the pretrained models' sizes", c.Model); err != nil {
-		return err
-	}
-	root := o.NewScope()
-	model := compose.New(root, c.Model)
-	if err := errors.Join(h.loadReward(root.In("reward")), h.loadPolicy(root.In("policy"))); err != nil {
-		return err
-	}
-	critic := newCritic(model.Reward, root.In("reward"), c.Contrastive, task, o)
-	p := &player{model: model, params: root.In("policy").Params(), config: c, critic: critic}
-	return train.Run(ctx, o, train.Recipe{
-		Name: kind, Method: method, Config: c, Kind: kind, Model: c.Model, Params: root.Params(),
-		Extra: critic.extra, State: memory{&p.replay, c.Model.Reward.Text.Thesaurus},
-		Stages: []train.Stage{critic.contrastiveStage(), critic.vocabularyStage(h.teacher), p.imitationStage(), p.selfPlayStage()},
-	})
+	return train.Run(ctx, o, recipe)
 }

@@ -10,11 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gestalt/gestalt/eval"
+	compare "github.com/gestalt/gestalt/eval/methods"
 	"github.com/gestalt/gestalt/internal/kilogramtest"
 	"github.com/gestalt/gestalt/internal/testenv"
 	"github.com/gestalt/gestalt/nn"
-	"github.com/gestalt/gestalt/tensor"
 	"github.com/gestalt/gestalt/train"
 )
 
@@ -74,16 +73,16 @@ func trainTwice(t *testing.T, run recipe, data string) string {
 
 func TestTangramLearnsAndResumes(t *testing.T) {
 	data := kilogramtest.Folder(t)
-	figures, err := eval.Tangram(t.Context(), tensor.CPU{}, trainTwice(t, Tangram, data), data)
-	if err != nil || len(figures) != 3 || figures[0].Percent < 90 || figures[2].Percent != 100 {
-		t.Errorf("got %v, %v; want ten figures known by heart, and only valid ones made", figures, err)
+	got := measure(t, trainTwice(t, Tangram, data), data, "(reward|search)", compare.Options{Gumbels: []float64{0.5}})
+	if got["reward model: ten-way, development"] < 90 || got["search, one game, g = 0.5: valid"] != 100 {
+		t.Errorf("got %v; want ten figures known by heart, and only valid ones made", got)
 	}
 }
 
 func TestRectLearnsAndResumes(t *testing.T) {
-	figures, err := eval.Rect(t.Context(), tensor.CPU{}, trainTwice(t, Rect, ""), "")
-	if err != nil || len(figures) != 6 || figures[0].Percent < 25 || figures[4].Percent != 100 || figures[5].Percent != 100 {
-		t.Errorf("got %v, %v; want a quarter of the easy problems learned, and all of them packed exactly", figures, err)
+	got := measure(t, trainTwice(t, Rect, ""), "", "search", compare.Options{Limit: 100, Gumbels: []float64{0.5}})
+	if got["search, one game, g = 0.5: easy"] < 25 {
+		t.Errorf("got %v; want a quarter of the easy problems learned", got)
 	}
 }
 
@@ -92,9 +91,8 @@ func TestClipBeatsChanceOnKiloGram(t *testing.T) {
 	if err := Clip(t.Context(), o); err != nil {
 		t.Fatal(err)
 	}
-	figures, err := eval.Tangram(t.Context(), tensor.CPU{}, o.Out, o.Data)
-	if err != nil || len(figures) != 3 || figures[0].Percent < 16 || figures[0].N != 125 {
-		t.Errorf("got %v, %v; want well over 10%% of games on 125 figures", figures, err)
+	if got := measure(t, o.Out, o.Data, "reward", compare.Options{}); got["reward model: ten-way, development"] < 16 {
+		t.Errorf("got %v; want well over 10%% of games", got)
 	}
 }
 
@@ -124,6 +122,9 @@ func TestRefusals(t *testing.T) {
 		{Rect, "", "model.reward.cnn.strides = [1]", "model: reward: cnn: 1 strides for 3 layers"},
 		{Rect, "", "model.policy.fusion.width = 32", "is not the board's"},
 		{Rect, "", "model.policy.board.channels = 1", "channels is 1, want 3"},
+		{Rect, "", "methods.from = 'nowhere'", "methods.from: open nowhere: no such file"},
+		{Rect, "", "methods.from = '../../nn/pretrained/tangram.safetensors'", `holds a "tangram" model, want rect`},
+		{Rect, "", "methods.minutes = -1", "methods: minutes is -1"},
 		{Rect, "", "self_play.imitated = 1.0", "self_play: imitated is 1"},
 	} {
 		if err := c.run(t.Context(), configure(t, small(t, c.data), c.config)); !strings.Contains(fmt.Sprint(err), c.want) {

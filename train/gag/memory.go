@@ -3,19 +3,22 @@ package gag
 import (
 	"bytes"
 	"encoding/gob"
+	"time"
 
 	"github.com/gestalt/gestalt/nn/text"
 )
 
-// A memory is the [train.State] of a run. Either part may be nil.
+// A memory is the [train.State] of a run. Any part may be nil.
 type memory struct {
 	replay    *replay
 	thesaurus *text.Thesaurus
+	spent     *time.Duration
 }
 
 type savedMemory struct {
 	Games     []record
 	Thesaurus text.Thesaurus
+	Spent     time.Duration
 }
 
 func (m memory) MarshalBinary() ([]byte, error) {
@@ -25,6 +28,9 @@ func (m memory) MarshalBinary() ([]byte, error) {
 	}
 	if m.thesaurus != nil {
 		saved.Thesaurus = *m.thesaurus
+	}
+	if m.spent != nil {
+		saved.Spent = *m.spent
 	}
 	var data bytes.Buffer
 	err := gob.NewEncoder(&data).Encode(saved)
@@ -39,6 +45,9 @@ func (m memory) UnmarshalBinary(data []byte) error {
 	}
 	if m.thesaurus != nil {
 		*m.thesaurus = saved.Thesaurus
+	}
+	if m.spent != nil {
+		*m.spent = saved.Spent
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/kernels"
 	"github.com/gestalt/gestalt/nn"
@@ -19,6 +20,10 @@ type player struct {
 	config Config
 	critic *critic
 	replay replay
+
+	method   method
+	budget   budget
+	diffuser *diffuser // or nil
 
 	positions []policy.Position // kept for their memory
 }
@@ -38,18 +43,18 @@ func (p *player) imitationStage() train.Stage {
 		Name: "imitation", Steps: c.Steps, Optimizers: []*train.Adam{adam}, ValidateEvery: max(100, c.Steps/5),
 		Step: func(s *train.Step) error {
 			if s.Index == 0 && p.model.Policy.Text == nil {
-				p.borrowWords()
+				p.critic.lendWords(p.params.Under("policy.text"))
 			}
 			return p.learn(s, p.demonstrations(c.Batch, s.Rand), nil, adam)
 		},
-	})
+	}, p.perform)
 }
 
-// borrowWords starts the policy's text encoder from the reward model's, which
-// has learned which words name like shapes.
-func (p *player) borrowWords() {
-	learned := p.critic.params.Under("reward.text")
-	for i, param := range p.params.Under("policy.text") {
+// lendWords starts a text encoder from the reward model's, which has learned
+// which words name like shapes.
+func (c *critic) lendWords(encoder nn.Params) {
+	learned := c.params.Under("reward.text")
+	for i, param := range encoder {
 		param.Value.Backend().Copy(param.Value, learned[i].Value)
 	}
 }
@@ -66,33 +71,47 @@ func (p *player) demonstrations(n int, rng *rand.Rand) []lesson {
 	return lessons
 }
 
-// learn takes a step toward the lessons' moves, and toward the rewards that the
-// first of them led to. Demonstrations have none: people's figures all score
-// well, which says nothing of how the search's will.
-func (p *player) learn(s *train.Step, lessons []lesson, rewards []float32, adam *train.Adam) error {
+// consider runs the policy on the lessons' positions.
+func (p *player) consider(s *train.Step, lessons []lesson) (logits, values *autograd.Var) {
 	p.positions = slices.Grow(p.positions[:0], len(lessons))[:len(lessons)]
 	prompts := make([]string, len(lessons))
 	kernels.Parallel(len(lessons), func(i int) {
 		prompts[i] = lessons[i].prompt
 		p.model.Observe(&p.positions[i], lessons[i].state, lessons[i].state.Legal(nil))
 	})
-	logits, values := p.model.Policy.Forward(p.model.Policy.Prompt.Forward(s.Tape, prompts), p.positions)
+	return p.model.Policy.Forward(p.model.Policy.Prompt.Forward(s.Tape, prompts), p.positions)
+}
 
+// moveIndex finds an action among the logits of the i-th position last considered.
+func (p *player) moveIndex(i, action int) int {
+	return slices.IndexFunc(p.positions[i].Moves, func(m policy.Move) bool { return m.Action == action })
+}
+
+// learn takes a step toward the lessons' moves, and toward the rewards that the
+// first of them led to. Demonstrations have none: people's figures all score
+// well, which says nothing of how the search's will.
+func (p *player) learn(s *train.Step, lessons []lesson, rewards []float32, adam *train.Adam) error {
+	logits, values := p.consider(s, lessons)
 	targets := make([]float32, logits.Value().Size())
 	for i, l := range lessons {
 		row := targets[i*logits.Dim(1):]
 		if copy(row, l.policy) == 0 {
-			row[slices.IndexFunc(p.positions[i].Moves, func(m policy.Move) bool { return m.Action == l.action })] = 1
+			row[p.moveIndex(i, l.action)] = 1
 		}
 	}
 	loss := nn.SoftCrossEntropy(logits, s.Tape.Input(targets, logits.Shape()...))
 	if len(rewards) > 0 {
-		miss := nn.MSE(values.Narrow(0, 0, len(rewards)), s.Tape.Input(rewards, len(rewards)))
-		s.Log("value", float64(miss.Item()))
-		loss = loss.Add(miss.Scale(valueWeight))
+		loss = loss.Add(valueLoss(s, values, rewards))
 	}
 	return s.Minimize("policy", loss, adam)
 }
 
 // valueWeight makes up for the small range of cosines.
 const valueWeight = 10
+
+// valueLoss is the weighted error of the first values, which led to the given rewards.
+func valueLoss(s *train.Step, values *autograd.Var, rewards []float32) *autograd.Var {
+	miss := nn.MSE(values.Narrow(0, 0, len(rewards)), s.Tape.Input(rewards, len(rewards)))
+	s.Log("value", float64(miss.Item()))
+	return miss.Scale(valueWeight)
+}

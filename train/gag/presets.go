@@ -6,6 +6,7 @@ import (
 	"github.com/gestalt/gestalt/env/tangram"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/clip"
+	"github.com/gestalt/gestalt/nn/diffusion"
 	"github.com/gestalt/gestalt/nn/policy"
 	"github.com/gestalt/gestalt/nn/text"
 	"github.com/gestalt/gestalt/nn/vit"
@@ -53,6 +54,10 @@ func tangramDefault() Config {
 			Policy: updates(24, 64, 3e-4, 0.05),
 			Reward: updates(6, 64, 1e-4, 0.1),
 		},
+		Methods: MethodsConfig{
+			Autoregressive: updates(6000, 64, 1e-3, 0.05),
+			Diffusion:      DiffusionConfig{diffusion.Config{Timesteps: 100, TransformerConfig: transformer(4, 128, 4, 256)}, updates(20_000, 128, 1e-3, 0.05)},
+		},
 	}
 }
 
@@ -77,6 +82,7 @@ func presets(usual func() Config) map[string]Config {
 	tiny.Model.Attempts, tiny.Model.Search.Simulations = 2, 8
 	tiny.Contrastive.Steps, tiny.Contrastive.Batch = 100, 32
 	tiny.Imitation.Steps, tiny.Imitation.Batch = 80, 32
+	tiny.Methods.Autoregressive, tiny.Methods.Diffusion.Updates = tiny.Imitation, tiny.Imitation
 	play := &tiny.SelfPlay
 	play.Rounds, play.Games, play.Validation, play.Search.Simulations, play.Policy.Steps, play.Reward.Steps = 2, 12, 12, 8, 3, 2
 
@@ -95,6 +101,8 @@ func presets(usual func() Config) map[string]Config {
 	prior.Cells, prior.Fusion = 4, transformer(4, 768, 12, 3072)
 	paper.Contrastive.Parts = 0
 	paper.Contrastive.Updates, paper.Imitation = updates(10_000, 256, 5e-5, 0.1), updates(20_000, 256, 5e-5, 0)
+	paper.Methods.Autoregressive, paper.Methods.Diffusion.Updates = paper.Imitation, updates(100_000, 512, 1e-4, 0.01)
+	paper.Methods.Diffusion.Model = diffusion.Config{Timesteps: 1000, TransformerConfig: base}
 	play = &paper.SelfPlay
 	play.Rounds, play.Games, play.Replay = 200, 2048, 8192
 	play.Search.Simulations, play.Search.Considered = 64, 16

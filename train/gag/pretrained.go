@@ -95,9 +95,7 @@ func (h *heritage) loadReward(s nn.Scope) error { return load(h.clip, s) }
 // loadPolicy is loadReward for the policy.
 func (h *heritage) loadPolicy(s nn.Scope) error {
 	if h.bert != nil {
-		for _, p := range s.In("text").Params() {
-			p.Trainable = false
-		}
+		freeze(s.In("text"))
 	}
 	return errors.Join(load(h.vit, s.In("board")), load(h.bert, s.In("text")))
 }

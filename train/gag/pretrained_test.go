@@ -15,7 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/gestalt/gestalt/eval"
+	compare "github.com/gestalt/gestalt/eval/methods"
 	"github.com/gestalt/gestalt/internal/kilogramtest"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/text"
@@ -125,7 +125,7 @@ func TestThePaperPresetTunesCLIPAndViTAndKeepsBERT(t *testing.T) {
 			t.Errorf("%s went from %.4v to %.4v (%v)", c.ours, before[:min(8, len(before))], after[:min(8, len(after))], err)
 		}
 	}
-	if figures, err := eval.Tangram(t.Context(), tensor.CPU{}, o.Out, o.Data); err != nil || figures[2].Percent != 100 {
-		t.Errorf("got %v, %v; want a model that stands alone and makes valid figures", figures, err)
+	if got := measure(t, o.Out, o.Data, "search", compare.Options{Limit: 3, Gumbels: []float64{1}}); got["search, one game, g = 1: valid"] != 100 {
+		t.Errorf("got %v; want a model that stands alone and makes valid figures", got)
 	}
 }

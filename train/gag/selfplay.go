@@ -1,6 +1,7 @@
 package gag
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -16,33 +17,49 @@ func (p *player) selfPlayStage() train.Stage {
 	return p.watched(train.Stage{
 		Name: "self-play", Steps: c.Rounds, Optimizers: []*train.Adam{policyAdam, rewardAdam}, ValidateEvery: max(5, c.Rounds/5),
 		Step: func(s *train.Step) error {
-			err := p.play(s)
-			for i := 0; i < c.Policy.Steps && err == nil; i++ {
-				err = p.improve(s, policyAdam)
+			games, err := p.play(s)
+			if err != nil {
+				return err
 			}
-			for i := 0; i < c.Reward.Steps && err == nil; i++ {
-				err = p.critic.refine(s, p.replay.draw(c.Reward.Batch, s.Rand), c.Contrastive, rewardAdam)
+			update := func() error { return p.improve(s, policyAdam) }
+			if p.method.ppo {
+				trials := trialsOf(games)
+				update = func() error { return p.reinforce(s, trials, policyAdam) }
+			}
+			for i := 0; i < c.Policy.Steps && err == nil; i++ {
+				err = update()
+			}
+			for i := 0; i < c.Reward.Steps && p.method.adversarial && err == nil; i++ {
+				err = p.critic.refine(s, draw(p.replay.games, c.Reward.Batch, s.Rand), c.Contrastive, rewardAdam)
 			}
 			return err
 		},
-	})
+	}, p.perform)
 }
 
 // play adds a round of games on prompts from the data to the replay.
-func (p *player) play(s *train.Step) error {
+func (p *player) play(s *train.Step) ([]compose.Game, error) {
 	c, examples := p.config.SelfPlay, p.critic.task.train
 	chosen, requests := make([]int, c.Games), make([]compose.Request, c.Games)
 	for i := range requests {
 		chosen[i] = s.Rand.IntN(len(examples))
 		requests[i] = compose.Request{Prompt: examples[chosen[i]].prompt(s.Rand), Start: examples[chosen[i]].start}
 	}
-	games, err := p.model.Play(s.Context, requests, c.Search, s.Rand)
+	games, err := p.games(s.Context, requests, c.Search, 1, s.Rand)
 	for i, game := range games {
 		s.Log("score", float64(game.Score))
 		p.replay.games = append(p.replay.games, record{chosen[i], game.Prompt, game.Actions, game.Policies, game.Score})
 	}
 	p.replay.games = slices.Delete(p.replay.games, 0, max(0, len(p.replay.games)-c.Replay))
-	return err
+	return games, err
+}
+
+// games plays by search with some settings or, if the method has none, by the policy at a temperature.
+func (p *player) games(ctx context.Context, requests []compose.Request, search compose.Settings, temperature float64, rng *rand.Rand) ([]compose.Game, error) {
+	if p.method.sampling == compose.BySearch {
+		return p.model.Play(ctx, requests, search, rng)
+	}
+	return p.model.Decode(ctx, requests, temperature, rng)
 }
 
 // improve takes a step toward what the search found, while some of the batch
@@ -52,7 +69,7 @@ func (p *player) improve(s *train.Step, adam *train.Adam) error {
 	imitated := int(c.Imitated * float64(c.Policy.Batch))
 	var lessons []lesson
 	var rewards []float32
-	for _, game := range p.replay.draw(c.Policy.Batch-imitated, s.Rand) {
+	for _, game := range draw(p.replay.games, c.Policy.Batch-imitated, s.Rand) {
 		move := s.Rand.IntN(len(game.Actions))
 		lessons, rewards = append(lessons, lesson{
 			prompt: game.Prompt,
@@ -75,11 +92,11 @@ type record struct {
 // A replay is the latest games: D₋ and D_plan in the paper.
 type replay struct{ games []record }
 
-// draw picks n games, and repeats none until it has taken them all.
-func (r *replay) draw(n int, rng *rand.Rand) []record {
-	drawn, order := make([]record, n), rng.Perm(len(r.games))
+// draw picks n items, and repeats none until it has taken them all.
+func draw[T record | trial | example](items []T, n int, rng *rand.Rand) []T {
+	drawn, order := make([]T, n), rng.Perm(len(items))
 	for i := range drawn {
-		drawn[i] = r.games[order[i%len(order)]]
+		drawn[i] = items[order[i%len(order)]]
 	}
 	return drawn
 }

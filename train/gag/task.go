@@ -14,7 +14,11 @@ import (
 )
 
 // A task is all that the method knows of a game. It has no held-out examples.
-type task struct{ train, development []example }
+type task struct {
+	kind               string // of its model files
+	turns              int    // the angles at which a piece may lie
+	train, development []example
+}
 
 // An example is a figure from the data, D₊ in the paper.
 type example struct {
@@ -33,13 +37,13 @@ func (e example) prompt(rng *rand.Rand) string { return e.prompts[rng.IntN(len(e
 
 func (e example) figure(rng *rand.Rand) env.State { return env.Play(e.start, e.build(rng)) }
 
-// outcome returns a picture of a game on the example, and whether it solved the example's problem.
-func (e example) outcome(game compose.Game) (scene picture.Scene, solved bool) {
-	scene = picture.Scene{Layout: game.Final, Caption: game.Prompt}
+// outcome returns a picture of a figure made for the example, and whether it solved the example's problem.
+func (e example) outcome(figure env.Figure, prompt string) (scene picture.Scene, solved bool) {
+	scene = picture.Scene{Layout: figure, Caption: prompt}
 	if e.problem == nil {
 		return scene, false
 	}
-	placements := game.Final.(*rect.State).Placements()
+	placements := e.problem.FromCanvas(figure)
 	scene.Layout, scene.Region = e.problem.Figure(placements), e.problem.Region.Box()
 	return scene, e.problem.SolvedBy(placements)
 }
@@ -54,7 +58,7 @@ func (t task) prompts() (prompts []string) {
 
 func tangramTask(data string) (task, error) {
 	if data == "" {
-		return task{}, errors.New("this recipe needs --data, a checkout of KiloGram")
+		return task{}, errors.New("this recipe needs --data, a checkout of KiloGram or a folder of labelled drawings")
 	}
 	dataset, err := kilogram.Load(data)
 	if err != nil {
@@ -71,7 +75,7 @@ func tangramTask(data string) (task, error) {
 		}
 		return examples
 	}
-	return task{snap(dataset.Train), snap(dataset.Development)}, nil
+	return task{compose.Tangram, 8, snap(dataset.Train), snap(dataset.Development)}, nil
 }
 
 func rectTask(data string) (task, error) {
@@ -85,5 +89,5 @@ func rectTask(data string) (task, error) {
 		return examples
 	}
 	dataset := rect.StandardDataset()
-	return task{pose(dataset.Train), pose(dataset.Validation)}, nil
+	return task{compose.Rect, 4, pose(dataset.Train), pose(dataset.Validation)}, nil
 }

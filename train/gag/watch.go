@@ -2,8 +2,10 @@ package gag
 
 import (
 	"context"
+	"math/rand/v2"
 	"path/filepath"
 
+	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/env/picture"
 	"github.com/gestalt/gestalt/search/compose"
 	"github.com/gestalt/gestalt/train"
@@ -13,20 +15,20 @@ import (
 const sheetGames = 24
 
 // watched gives a stage its validation, and has it end by drawing a sheet of games.
-func (p *player) watched(stage train.Stage) train.Stage {
+func (p *player) watched(stage train.Stage, perform performer) train.Stage {
 	// A tangram's only measure is the reward that is being trained, so only packers keep their best weights.
 	if p.critic.task.development[0].problem != nil {
 		stage.KeepBest = "success"
 	}
 	stage.Validate = func(ctx context.Context) (train.Metrics, error) {
-		_, metrics, err := p.rehearse(ctx, p.config.SelfPlay.Validation)
+		_, metrics, err := p.rehearse(ctx, perform, p.config.SelfPlay.Validation)
 		if err == nil {
 			metrics["ten_way"] = p.critic.tenWay()
 		}
 		return metrics, err
 	}
 	stage.Finish = func(ctx context.Context, folder string) error {
-		scenes, _, err := p.rehearse(ctx, min(sheetGames, p.config.SelfPlay.Validation))
+		scenes, _, err := p.rehearse(ctx, perform, min(sheetGames, p.config.SelfPlay.Validation))
 		if err != nil {
 			return err
 		}
@@ -35,27 +37,42 @@ func (p *player) watched(stage train.Stage) train.Stage {
 	return stage
 }
 
-// rehearse plays one game for each of the first n development examples.
-func (p *player) rehearse(ctx context.Context, n int) ([]picture.Scene, train.Metrics, error) {
+// rehearse makes one figure for each of the first n development examples.
+func (p *player) rehearse(ctx context.Context, perform performer, n int) ([]picture.Scene, train.Metrics, error) {
 	examples, rng := p.critic.task.development, p.critic.options.Rand("rehearsal", 0)
 	examples = examples[:min(n, len(examples))]
-	var requests []compose.Request
+	var prompts []string
 	for _, e := range examples {
-		requests = append(requests, compose.Request{Prompt: e.prompt(rng), Start: e.start})
+		prompts = append(prompts, e.prompt(rng))
 	}
-	games, err := p.model.Play(ctx, requests, p.config.Model.Search, rng)
+	figures, metrics, err := perform(ctx, examples, prompts, rng)
 	var scenes []picture.Scene
-	var score, solved float64
-	for i, game := range games {
-		scene, success := examples[i].outcome(game)
-		scenes, score = append(scenes, scene), score+float64(game.Score)
-		if success {
+	var solved float64
+	for i, figure := range figures {
+		scene, success := examples[i].outcome(figure, prompts[i])
+		if scenes = append(scenes, scene); success {
 			solved++
 		}
 	}
-	metrics := train.Metrics{"score": score / float64(len(examples))}
 	if examples[0].problem != nil {
 		metrics["success"] = solved / float64(len(examples))
 	}
 	return scenes, metrics, err
+}
+
+// A performer makes a figure for each example from one of its prompts, and may measure them.
+type performer func(ctx context.Context, examples []example, prompts []string, rng *rand.Rand) ([]env.Figure, train.Metrics, error)
+
+// perform is the [performer] that plays one game for each.
+func (p *player) perform(ctx context.Context, examples []example, prompts []string, rng *rand.Rand) ([]env.Figure, train.Metrics, error) {
+	var requests []compose.Request
+	for i, e := range examples {
+		requests = append(requests, compose.Request{Prompt: prompts[i], Start: e.start})
+	}
+	games, err := p.games(ctx, requests, p.config.Model.Search, 0, rng)
+	var score float64
+	for _, game := range games {
+		score += float64(game.Score)
+	}
+	return compose.Figures(games), train.Metrics{"score": score / float64(len(examples))}, err
 }

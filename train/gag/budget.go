@@ -25,7 +25,7 @@ func (b *budget) limit(stage train.Stage) train.Stage {
 	step := stage.Step
 	stage.Steps, stage.ValidateEvery = shares, shares/5
 	stage.Step = func(s *train.Step) error {
-		for b.spent < b.total/shares*time.Duration(s.Index+1) {
+		for s.OnAnyRank(b.spent < b.total/shares*time.Duration(s.Index+1)) {
 			began := b.now()
 			if err := step(s); err != nil {
 				return err

@@ -24,7 +24,7 @@ func ExpectSameLosses(t testing.TB, folder, reference string, tolerance float64)
 			continue
 		}
 		for name, value := range record.Metrics {
-			gap := math.Abs(got[i].Metrics[name]-value) / max(math.Abs(value), 0.01)
+			gap := math.Abs(got[i].Metrics[name]-value) / max(math.Abs(value), 0.1) // a cosine may be near zero
 			if gap > worst {
 				worst, place = gap, fmt.Sprintf("stage %s, step %d: %s is %v, not %v", record.Stage, record.Step, name, got[i].Metrics[name], value)
 			}

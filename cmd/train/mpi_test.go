@@ -40,7 +40,7 @@ func shortRun(t *testing.T, recipe, config string) []string {
 		t.Fatal(err)
 	}
 	words := slices.Concat([]string{os.Args[0]}, strings.Fields(recipe), []string{"--preset", "tiny", "--device", "cpu", "--resume", "--config", path})
-	if recipe == "clip" {
+	if recipe == "tangram" {
 		words = append(words, "--data", kilogramtest.Folder(t))
 	}
 	return words
@@ -62,7 +62,7 @@ const shortTokenizer = "tokenizer = {steps = 8, validation = 2}"
 func TestTwoRanksMatchOne(t *testing.T) {
 	for recipe, config := range map[string]string{
 		"ucgs --method likelihood": shortTokenizer + "; solver = {steps = 5, validation = 2}",
-		"clip":                     "contrastive.steps = 5",
+		"tangram":                  "contrastive.steps = 3; imitation.steps = 3; self_play = {rounds = 1, games = 4, validation = 1, search.gumbel = 0.0}",
 	} {
 		t.Run(recipe, func(t *testing.T) {
 			words := shortRun(t, recipe, config)

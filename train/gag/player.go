@@ -71,7 +71,8 @@ func (p *player) demonstrations(n int, rng *rand.Rand) []lesson {
 	return lessons
 }
 
-// consider runs the policy on the lessons' positions.
+// consider runs the policy on the lessons' positions. If they are one rank's
+// share of a batch, the values are still those of the whole.
 func (p *player) consider(s *train.Step, lessons []lesson) (logits, values *autograd.Var) {
 	p.positions = slices.Grow(p.positions[:0], len(lessons))[:len(lessons)]
 	prompts := make([]string, len(lessons))
@@ -79,7 +80,8 @@ func (p *player) consider(s *train.Step, lessons []lesson) (logits, values *auto
 		prompts[i] = lessons[i].prompt
 		p.model.Observe(&p.positions[i], lessons[i].state, lessons[i].state.Legal(nil))
 	})
-	return p.model.Policy.Forward(p.model.Policy.Prompt.Forward(s.Tape, prompts), p.positions)
+	logits, values = p.model.Policy.Forward(p.model.Policy.Prompt.Forward(s.Tape, prompts), p.positions)
+	return logits, s.Tape.Share().Join(values)
 }
 
 // moveIndex finds an action among the logits of the i-th position last considered.
@@ -91,15 +93,18 @@ func (p *player) moveIndex(i, action int) int {
 // first of them led to. Demonstrations have none: people's figures all score
 // well, which says nothing of how the search's will.
 func (p *player) learn(s *train.Step, lessons []lesson, rewards []float32, adam *train.Adam) error {
-	logits, values := p.consider(s, lessons)
-	targets := make([]float32, logits.Value().Size())
-	for i, l := range lessons {
-		row := targets[i*logits.Dim(1):]
-		if copy(row, l.policy) == 0 {
-			row[p.moveIndex(i, l.action)] = 1
+	var logits, values *autograd.Var
+	loss := s.Tape.MeanInShares(len(lessons), func(first, count int) *autograd.Var {
+		logits, values = p.consider(s, lessons[first:][:count])
+		targets := make([]float32, logits.Value().Size())
+		for i, l := range lessons[first:][:count] {
+			row := targets[i*logits.Dim(1):]
+			if copy(row, l.policy) == 0 {
+				row[p.moveIndex(i, l.action)] = 1
+			}
 		}
-	}
-	loss := nn.SoftCrossEntropy(logits, s.Tape.Input(targets, logits.Shape()...))
+		return nn.SoftCrossEntropy(logits, s.Tape.Input(targets, logits.Shape()...))
+	})
 	if len(rewards) > 0 {
 		loss = loss.Add(valueLoss(s, values, rewards))
 	}

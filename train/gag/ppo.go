@@ -67,12 +67,15 @@ func (p *player) reinforce(s *train.Step, trials []trial, adam *train.Adam) erro
 		logChances, advantages = append(logChances, t.logChance), append(advantages, t.advantage)
 	}
 	lessons = slices.Concat(lessons, p.demonstrations(imitated, s.Rand))
-	logits, values := p.consider(s, lessons)
-	moves := make([]int, len(lessons))
-	for i, l := range lessons {
-		moves[i] = p.moveIndex(i, l.action)
-	}
-	surprises := logits.CrossEntropy(s.Tape.Indices(moves, len(moves))) // -log π
+	var logits, values *autograd.Var
+	surprises := s.Tape.InShares(len(lessons), func(first, count int) *autograd.Var {
+		logits, values = p.consider(s, lessons[first:][:count])
+		moves := make([]int, count)
+		for i, l := range lessons[first:][:count] {
+			moves[i] = p.moveIndex(i, l.action)
+		}
+		return logits.CrossEntropy(s.Tape.Indices(moves, count)) // -log π
+	})
 	ratios := surprises.Narrow(0, 0, n).Add(s.Tape.Input(logChances, n)).Neg().Exp()
 	loss := surrogate(ratios, advantages).Sum().Neg()
 	if imitated > 0 {

@@ -45,8 +45,15 @@ func (p *player) play(s *train.Step) ([]compose.Game, error) {
 		chosen[i] = s.Rand.IntN(len(examples))
 		requests[i] = compose.Request{Prompt: examples[chosen[i]].prompt(s.Rand), Start: examples[chosen[i]].start}
 	}
-	games, err := p.games(s.Context, requests, c.Search, 1, s.Rand)
+	games, err := train.Distribute(s, len(requests), func(first, count int, rng *rand.Rand) ([]compose.Game, error) {
+		games, err := p.games(s.Context, requests[first:][:count], c.Search, 1, rng)
+		for i := range games {
+			games[i].Start, games[i].Final = nil, nil // states cannot travel between ranks
+		}
+		return games, err
+	})
 	for i, game := range games {
+		games[i].Start, games[i].Final = requests[i].Start, env.Play(requests[i].Start, game.Actions)
 		s.Log("score", float64(game.Score))
 		p.replay.games = append(p.replay.games, record{chosen[i], game.Prompt, game.Actions, game.Policies, game.Score})
 	}

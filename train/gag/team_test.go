@@ -11,7 +11,8 @@ import (
 )
 
 // brief has batches that two ranks cannot halve. Its games have no noise, of which each rank would draw its own.
-const brief = `contrastive = {steps = 3, batch = 7}
+const brief = `model.search.simulations = 2
+contrastive = {steps = 3, batch = 7}
 imitation = {steps = 3, batch = 5}
 [self_play]
 rounds = 2
@@ -22,9 +23,11 @@ policy = {steps = 2, batch = 7}
 reward = {steps = 2, batch = 3}`
 
 func TestTwoRanksMatchOne(t *testing.T) {
-	o := train.Options{Preset: "tiny", ConfigFile: filepath.Join(t.TempDir(), "brief.toml"), Data: kilogramtest.Folder(t), Out: t.TempDir()}
-	if err := os.WriteFile(o.ConfigFile, []byte(brief), 0o666); err != nil {
+	config, data := filepath.Join(t.TempDir(), "brief.toml"), kilogramtest.Folder(t)
+	if err := os.WriteFile(config, []byte(brief), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	teamtest.ExpectRanksToMatch(t, Tangram, o)
+	for _, method := range []string{"gag", "gag-ppo"} {
+		teamtest.ExpectRanksToMatch(t, Tangram, train.Options{Preset: "tiny", Method: method, ConfigFile: config, Data: data, Out: t.TempDir()})
+	}
 }

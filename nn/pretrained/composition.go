@@ -17,7 +17,7 @@ var (
 
 // Tangram reads the model file or run folder at path, or the embedded tangram
 // composer if path is empty. Its weights come from KiloGram's images, which are
-// for education and research only.
+// for education and research only, and its thesaurus from all-MiniLM-L12-v2 (Apache 2.0).
 func Tangram(path string) (*nn.Archive, error) { return open(path, "tangram", tangramFile) }
 
 // Rect is like [Tangram] for the packer that learns its region from text.

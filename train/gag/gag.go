@@ -78,9 +78,7 @@ func run(ctx context.Context, o train.Options, usual func() Config, load func(da
 	if err != nil {
 		return err
 	}
-	if c.Model.Sampling = method.sampling; method.scratch {
-		c.Pretrained.RewardSources = RewardSources{}
-	}
+	method.adapt(&c)
 	var h heritage
 	root, p := o.NewScope(), &player{method: method}
 	if c.Methods.From == "" {

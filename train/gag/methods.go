@@ -47,18 +47,31 @@ func chooseMethod(o train.Options) (method, error) {
 	return methods[slices.Index(names, name)], nil
 }
 
-// MethodsConfig gives the methods one start and one budget, and sets the two that do not play.
+// MethodsConfig gives the methods one start and one budget, and sets those that do not search.
 type MethodsConfig struct {
 	From    string  `toml:"from"`    // a run or model whose weights and sizes stand in for pretraining
 	Minutes float64 `toml:"minutes"` // for the method's own stage, in place of its steps or rounds
 
+	PPO            PPOConfig       `toml:"ppo"`
 	Autoregressive Updates         `toml:"autoregressive"`
 	Diffusion      DiffusionConfig `toml:"diffusion"`
 }
 
 // Validate implements [nn.Config].
 func (c MethodsConfig) Validate() error {
-	return cmp.Or(nn.Within("minutes", c.Minutes, 0, 1e6), nn.Section("autoregressive", c.Autoregressive), nn.Section("diffusion", c.Diffusion))
+	return cmp.Or(nn.Within("minutes", c.Minutes, 0, 1e6), nn.Section("ppo", c.PPO),
+		nn.Section("autoregressive", c.Autoregressive), nn.Section("diffusion", c.Diffusion))
+}
+
+// adapt changes the settings in which the method differs from the usual one.
+func (m method) adapt(c *Config) {
+	c.Model.Sampling = m.sampling
+	if m.scratch {
+		c.Pretrained.RewardSources = RewardSources{}
+	}
+	if m.ppo && m.sampling == compose.ByPolicy {
+		c.SelfPlay.Games, c.SelfPlay.Policy.Adam.Rate = c.Methods.PPO.Games, c.Methods.PPO.Rate
+	}
 }
 
 // stages lists what is left of pretraining, and then the method's own stage.

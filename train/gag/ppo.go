@@ -1,6 +1,7 @@
 package gag
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -8,12 +9,25 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/search/compose"
 	"github.com/gestalt/gestalt/train"
 )
 
 // ppoClip is ε: how far a round gains by changing a move's probability, as a share of it.
 const ppoClip = 0.2
+
+// PPOConfig replaces two settings of self-play when the policy plays alone. Its
+// games are cheap but each says little, so it needs more of them and smaller steps.
+type PPOConfig struct {
+	Games int     `toml:"games"`
+	Rate  float64 `toml:"rate"`
+}
+
+// Validate implements [nn.Config].
+func (c PPOConfig) Validate() error {
+	return cmp.Or(nn.Within("games", c.Games, 1, 1<<14), nn.Within("rate", c.Rate, 0, 10))
+}
 
 // A trial is a move of the latest round, with what came of it.
 type trial struct {

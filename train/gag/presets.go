@@ -55,6 +55,7 @@ func tangramDefault() Config {
 			Reward: updates(6, 64, 1e-4, 0.1),
 		},
 		Methods: MethodsConfig{
+			PPO:            PPOConfig{Games: 256, Rate: 1e-4},
 			Autoregressive: updates(6000, 64, 1e-3, 0.05),
 			Diffusion:      DiffusionConfig{diffusion.Config{Timesteps: 100, TransformerConfig: transformer(4, 128, 4, 256)}, updates(20_000, 128, 1e-3, 0.05)},
 		},
@@ -83,6 +84,7 @@ func presets(usual func() Config) map[string]Config {
 	tiny.Contrastive.Steps, tiny.Contrastive.Batch = 100, 32
 	tiny.Imitation.Steps, tiny.Imitation.Batch = 80, 32
 	tiny.Methods.Autoregressive, tiny.Methods.Diffusion.Updates = tiny.Imitation, tiny.Imitation
+	tiny.Methods.PPO.Games = 48
 	play := &tiny.SelfPlay
 	play.Rounds, play.Games, play.Validation, play.Search.Simulations, play.Policy.Steps, play.Reward.Steps = 2, 12, 12, 8, 3, 2
 
@@ -103,6 +105,7 @@ func presets(usual func() Config) map[string]Config {
 	paper.Contrastive.Updates, paper.Imitation = updates(10_000, 256, 5e-5, 0.1), updates(20_000, 256, 5e-5, 0)
 	paper.Methods.Autoregressive, paper.Methods.Diffusion.Updates = paper.Imitation, updates(100_000, 512, 1e-4, 0.01)
 	paper.Methods.Diffusion.Model = diffusion.Config{Timesteps: 1000, TransformerConfig: base}
+	paper.Methods.PPO = PPOConfig{Games: 2048, Rate: 5e-5}
 	play = &paper.SelfPlay
 	play.Rounds, play.Games, play.Replay = 200, 2048, 8192
 	play.Search.Simulations, play.Search.Considered = 64, 16

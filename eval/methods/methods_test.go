@@ -64,6 +64,15 @@ func TestCopiesAreNotDistinct(t *testing.T) {
 	}
 }
 
+func TestHeapedPiecesCountOnce(t *testing.T) {
+	square := env.Box{}.Square(2).Piece(0)
+	triangle := env.NewPiece(0, square.Corners()[:3]...)
+	heap := env.Figure{triangle, triangle}
+	if !unlike(heap, []env.Figure{{square}}) || unlike(heap, []env.Figure{heap.Mirror()}) {
+		t.Error("two triangles in one place are taken for a square, or not for themselves")
+	}
+}
+
 func TestRectKeepsItsProtocolsApart(t *testing.T) {
 	got := cells(t, Rect, Options{Only: regexp.MustCompile("^(random|first-fit|backtracking)")})
 	fit, blind := got["first-fit, region enforced: hard"], got["random, exact mask: hard"]

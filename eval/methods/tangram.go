@@ -40,9 +40,13 @@ func Tangram(ctx context.Context, o Options) (rows []eval.Row, err error) {
 		return nil, err
 	}
 	var entries []entry
-	for _, c := range append(contestants, contestant{name: "judge", reward: s.judge}) {
+	for _, c := range append(contestants, contestant{name: "the judge", reward: s.judge}) {
 		entries = append(entries, c.entries...)
-		if row := (eval.Row{Suite: compose.Tangram, Model: c.name, Method: "reward model"}); c.reward != nil && o.wants(row) {
+		row := eval.Row{Suite: compose.Tangram, Model: c.name, Method: "reward model"}
+		if c.reward == s.judge {
+			row.Method = ""
+		}
+		if c.reward != nil && o.wants(row) {
 			row.Figures = grouped("Reference game on people's figures", eval.Reward(o.Backend, c.reward, s.Dataset)...)
 			rows = append(rows, row)
 		}
@@ -158,13 +162,10 @@ func (s *tangramSuite) grade(prompts []string, figures []env.Figure) []eval.Figu
 	for i, figure := range figures {
 		labelled[i] = eval.Labelled{Sketch: eval.Framed(figure), Labels: prompts[i : i+1]}
 	}
-	unlike := func(i int, others ...[]env.Figure) bool {
-		return !slices.ContainsFunc(slices.Concat(others...), func(other env.Figure) bool { return env.Resembles(figures[i], other) })
-	}
 	_, drawn := split(s.Train)
 	return []eval.Figure{
 		eval.Proportion("likeness", eval.TenWay(s.Backend, s.judge, labelled), len(figures)),
-		share("novel", len(figures), func(i int) bool { return unlike(i, drawn, s.snapped()) }),
-		share("distinct", len(figures), func(i int) bool { return unlike(i, figures[:i], figures[i+1:]) }),
+		share("novel", len(figures), func(i int) bool { return unlike(figures[i], drawn, s.snapped()) }),
+		share("distinct", len(figures), func(i int) bool { return unlike(figures[i], figures[:i], figures[i+1:]) }),
 	}
 }

@@ -55,13 +55,14 @@ func (l *answerLog) read(replay func(answer) error) error {
 	for line := range bytes.Lines(content) {
 		number++
 		var a answer
-		err, ended := json.Unmarshal(line, &a), line[len(line)-1] == '\n'
-		if err != nil && !ended {
-			break // a crash cut it short, so it was never acknowledged
+		text := bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF")))
+		err, ended := json.Unmarshal(text, &a), line[len(line)-1] == '\n'
+		if err != nil && !ended && !bytes.HasSuffix(text, []byte("}")) {
+			return l.file.Truncate(l.size) // a crash cut it short, so it was never acknowledged
 		} else if err == nil {
 			err = replay(a)
 		}
-		if err != nil && len(bytes.TrimSpace(line)) > 0 {
+		if err != nil && len(text) > 0 {
 			return fmt.Errorf("%s: line %d: %w", l.file.Name(), number, err)
 		}
 		if l.size += int64(len(line)); !ended {
@@ -76,17 +77,28 @@ func (l *answerLog) add(a answer) error {
 	if err != nil {
 		return err
 	}
+	if !l.intact() {
+		return fmt.Errorf("%s: another program has changed it, so the answer is not saved; open the study again", l.file.Name())
+	}
 	return l.write(line)
 }
 
-// write puts a line after the last whole one, in place of what a failed write left there.
+// intact reports whether the file is where and as long as it was left. Once an editor has
+// saved it, a write would go to a file with no name, or into the middle of a line.
+func (l *answerLog) intact() bool {
+	ours, _ := l.file.Stat()
+	named, _ := os.Stat(l.file.Name())
+	return os.SameFile(ours, named) && named.Size() == l.size
+}
+
+// write adds a whole line or nothing.
 func (l *answerLog) write(line []byte) error {
 	written, err := l.file.WriteAt(append(line, '\n'), l.size)
-	end := l.size + int64(written)
-	if err = cmp.Or(err, l.file.Truncate(end), l.file.Sync()); err == nil {
-		l.size = end
+	if err = cmp.Or(err, l.file.Sync()); err != nil {
+		return errors.Join(err, l.file.Truncate(l.size))
 	}
-	return err
+	l.size += int64(written)
+	return nil
 }
 
 func (l *answerLog) close() error { return errors.Join(l.file.Close(), l.lock.Close()) }

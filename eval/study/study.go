@@ -6,12 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
+
+	"github.com/gestalt/gestalt/internal/textfile"
 )
 
 // MaxName is the most characters in a participant's name.
@@ -45,10 +46,10 @@ type Trial struct {
 }
 
 // Open continues the study in a folder, which no other process may have open.
-// If there is none, the error is [os.ErrNotExist].
+// If there is none, the error is [io/fs.ErrNotExist].
 func Open(dir string) (*Study, error) {
 	path := filepath.Join(dir, PairsFile)
-	content, err := os.ReadFile(path)
+	content, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gestalt/gestalt/env/kilogram"
 	"github.com/gestalt/gestalt/eval"
+	"github.com/gestalt/gestalt/internal/atomicfile"
 	"github.com/gestalt/gestalt/internal/kilogramtest"
 	"github.com/gestalt/gestalt/nn/pretrained"
 	"github.com/gestalt/gestalt/search/compose"
@@ -103,6 +104,7 @@ func TestAnswersOutliveACrashAndAnEditor(t *testing.T) {
 	for name, change := range map[string]func(string) string{
 		"a torn line":      func(log string) string { return log + `{"participant":"p1","tri` },
 		"no final newline": strings.TrimSpace,
+		"a BOM":            func(log string) string { return "\uFEFF" + log },
 		"CRLF and a blank": func(log string) string { return strings.ReplaceAll(log, "\n", "\r\n") + "\r\n" },
 	} {
 		dir := marked(t)
@@ -119,6 +121,34 @@ func TestAnswersOutliveACrashAndAnEditor(t *testing.T) {
 		if got := opened(t, dir).Results().Pooled; got.N != 4 || got.Percent != 75 {
 			t.Errorf("%s: got %+v, want three of four", name, got)
 		}
+	}
+}
+
+func TestNoAnswerIsAcceptedIntoAFileThatHasChanged(t *testing.T) {
+	for name, change := range map[string]func(path string, log []byte) error{
+		"removed":  func(path string, _ []byte) error { return os.Remove(path) },
+		"replaced": atomicfile.WriteBytes,
+		"edited":   func(path string, log []byte) error { return os.WriteFile(path, append([]byte("\n"), log...), 0o666) },
+	} {
+		dir := marked(t)
+		s, path := opened(t, dir), filepath.Join(dir, AnswersFile)
+		take(t, s, "p1", 1, 0)
+		if change(path, must(os.ReadFile(path))) != nil {
+			continue // Windows lets no program remove an open file
+		}
+		if err := s.Answer("p1", 2, Left); !strings.Contains(fmt.Sprint(err), "not saved") || s.Results().Pooled.N != 1 {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
+func TestAMistypedLastLineIsNotTakenForATornOne(t *testing.T) {
+	const log = `{"participant":p1,"trial":1}`
+	dir := marked(t)
+	path := filepath.Join(dir, AnswersFile)
+	os.WriteFile(path, []byte(log), 0o666)
+	if _, err := Open(dir); !strings.Contains(fmt.Sprint(err), "line 1") || string(must(os.ReadFile(path))) != log {
+		t.Errorf("got %v, or the line is gone", err)
 	}
 }
 

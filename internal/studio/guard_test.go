@@ -86,6 +86,7 @@ func TestWorkIsBounded(t *testing.T) {
 	}
 	s.await(maxRunning+maxWaiting, maxRunning)
 	s.expect(s.post("/api/compose", swan), 503, "busy")
+	s.expect(s.get("/api/run/picture"), 503, "busy") // it reads the run's metrics
 	s.expect(s.post("/api/study", `{"participant": "p1"}`), 200, "prompt")
 
 	leave()

@@ -72,7 +72,7 @@ func (s *Server) handler() http.Handler {
 
 	mux.Handle("GET /api/runs", replying(s.listRuns))
 	mux.Handle("GET /api/run", job(0, replying(s.readRun)))
-	mux.Handle("GET /api/run/picture", endpoint(s.sendPicture))
+	mux.Handle("GET /api/run/picture", job(0, s.sendPicture))
 
 	// A participant must not wait behind a search.
 	mux.Handle("GET /api/study", replying(s.studyResults))

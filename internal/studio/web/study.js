@@ -21,6 +21,7 @@ function reveal(id) {
 async function lobby(signal) {
   trial = null;
   const results = await ask('study', null, signal);
+  $('#outcome').open = false; // a running share would tell someone who pauses whose figure they last chose
   reveal(results ? 'lobby' : 'no-study');
   if (!results) return;
   const { pairs, participants, pooled, mean } = results;
@@ -53,6 +54,7 @@ function turn(answer) {
     });
     if (!next) {
       await lobby(signal);
+      $('#outcome').open = true;
       $('#study-form').reset();
       $('#study-form input').focus();
       return `Thank you, ${participant}. All your answers are saved.`;

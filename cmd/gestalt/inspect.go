@@ -22,7 +22,7 @@ import (
 type inspectCommand struct {
 	Model  string      `arg:"" help:"solver, composer, packer, or a model file, checkpoint or run folder."`
 	Input  string      `placeholder:"FILE" help:"A puzzle, a tangram's SVG, or a line of text (default: a generated sample)."`
-	Task   puzzle.Task `default:"rpm" help:"The kind of puzzle in --input: rpm, odd, analogy or svrt."`
+	Task   puzzle.Task `default:"rpm" help:"The kind of puzzle, read or generated: rpm, odd, analogy or svrt."`
 	Prompt string      `placeholder:"TEXT" help:"Words for a composer. For a packer, a region and pieces: \"7x5 1x2:3,2x3:2\"."`
 	Seed   uint64      `default:"1" help:"Seed of whatever is generated."`
 
@@ -106,7 +106,7 @@ func (c *inspectCommand) input(model *inspect.Model) (input inspect.Input, err e
 	if input.Text != "" && c.Prompt != "" {
 		return input, fmt.Errorf("both %s and --prompt give the text", c.Input)
 	}
-	input.Text, input.Seed = cmp.Or(input.Text, c.Prompt), c.Seed
+	input.Text, input.Task, input.Seed = cmp.Or(input.Text, c.Prompt), c.Task, c.Seed
 	return input, nil
 }
 

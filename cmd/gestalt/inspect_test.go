@@ -5,9 +5,11 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/env/raven"
 	"github.com/gestalt/gestalt/internal/atomicfile"
 )
@@ -36,6 +38,14 @@ func TestInspectReportsEachLayerOnAnInput(t *testing.T) {
 	}
 	if o := gestalt(t, "inspect", "solver", "--input", input, "--depth", "0"); !strings.Contains(o.stdout, "grad std\n(model) ") || strings.Count(o.stdout, "\n") != 6 {
 		t.Errorf("%+v", o)
+	}
+}
+
+func TestInspectGeneratesTheTaskAskedFor(t *testing.T) {
+	layers := decoded[inspectedLayer](t, gestalt(t, "inspect", "solver", "--json", "--task", "svrt"))
+	firstMaps := slices.IndexFunc(layers, func(l inspectedLayer) bool { return len(l.Shape) == 4 })
+	if panels := layers[firstMaps].Shape[0]; panels != puzzle.SVRTContext+puzzle.SVRTCandidates {
+		t.Errorf("the solver read %d panels", panels)
 	}
 }
 

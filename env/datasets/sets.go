@@ -97,3 +97,16 @@ func sceneFile(rng *rand.Rand, i, _ int) file {
 		return png.Encode(w, rgb)
 	}}
 }
+
+// Sample generates one puzzle of a task, to look at.
+func Sample(task puzzle.Task, rng *rand.Rand) puzzle.Problem {
+	switch task {
+	case puzzle.Analogy:
+		return pgm.Analogy(rng, pgm.Contrasting).Draw()
+	case puzzle.OddOneOut:
+		return oddone.Generate(rng, 4+rng.IntN(2)).Draw()
+	case puzzle.SVRT:
+		return svrt.Generate(rng, 1+rng.IntN(svrt.NumProblems)).Draw()
+	}
+	return raven.Generate(rng, raven.Config(rng.IntN(int(raven.NumConfigs))), raven.IRAVEN).Draw()
+}

@@ -19,6 +19,8 @@ import (
 type Input struct {
 	// Puzzle is for a solver or a tokenizer.
 	Puzzle *puzzle.Problem
+	// Task is the kind of puzzle to generate, if there is none.
+	Task puzzle.Task
 	// Text is a prompt for a composer or a reward model. For a packer it is a
 	// region and pieces, such as "7x5 1x2:3,2x3:2".
 	Text string

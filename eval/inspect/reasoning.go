@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/env/datasets"
 	"github.com/gestalt/gestalt/env/puzzle"
-	"github.com/gestalt/gestalt/env/raven"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/vqvae"
 	"github.com/gestalt/gestalt/search/solve"
@@ -21,7 +21,7 @@ func (in Input) puzzle() (p puzzle.Problem, about string, err error) {
 	case in.Text != "" || in.Figure != nil:
 		return p, "", errors.New("this model reads puzzles, not text or tangrams")
 	case in.Puzzle == nil:
-		return raven.Generate(in.rand(), raven.Grid2x2, raven.IRAVEN).Draw(), "a generated Raven's matrix", nil
+		return datasets.Sample(in.Task, in.rand()), fmt.Sprintf("a generated %s puzzle", in.Task), nil
 	case len(in.Puzzle.Candidates) == 0:
 		return p, "", errors.New("the puzzle has no candidates")
 	}
@@ -40,7 +40,7 @@ func loadSolver(a *nn.Archive, b tensor.Backend, _ string) (preparer, nn.Params,
 			return pass{}, err
 		}
 		answer := judgments[0].Answer
-		objective := fmt.Sprintf("the lead of its answer, candidate %d, over the mean score", answer)
+		objective := fmt.Sprintf("the lead of its answer, candidate %d counting from 0, over the mean score", answer)
 		return pass{about, objective, func(t *autograd.Tape) *autograd.Var {
 			var scores []*autograd.Var
 			for _, q := range solve.Queries(problem) {

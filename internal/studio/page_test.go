@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/gestalt/gestalt/env/datasets"
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/internal/atomicfile"
 )
@@ -69,7 +70,7 @@ func useSolve(b tab, _ *site) {
 	}
 	b.until(`$("#puzzle").dataset.task == "rpm"`)
 	file := filepath.Join(b.TempDir(), markup+".npz")
-	check(atomicfile.Write(file, generate(puzzle.RPM, seeded(9)).WriteNPZ))
+	check(atomicfile.Write(file, datasets.Sample(puzzle.RPM, seeded(9)).WriteNPZ))
 	b.do(chromedp.SetUploadFiles(chromedp.ID("upload"), []string{file}))
 	b.until(`text("#solve-status") == %q`, filepath.Base(file))
 	b.press("#look-inside", kb.Enter)
@@ -113,6 +114,9 @@ func useStudy(b tab, s *site) {
 	b.until(`text("#trial-count") == "Pair 2 of 3"`)
 	equal(b.T, "answers saved", s.Study.Results().Pooled.N, 1)
 
+	b.press("#pause", kb.Enter)
+	b.until(`!$("#lobby").hidden && !$("#outcome").open`)
+
 	b.visit("study") // as after a closed tab
 	b.until(`!$("#lobby").hidden`)
 	b.press("[name=participant]", markup+kb.Enter)
@@ -120,6 +124,6 @@ func useStudy(b tab, s *site) {
 	b.press("[data-side=right]", kb.Enter)
 	b.until(`text("#trial-count") == "Pair 3 of 3"`)
 	b.do(chromedp.KeyEvent(kb.ArrowRight))
-	b.until(`text("#study-status").includes("Thank you") && text("#results tbody th") == %q`, markup)
+	b.until(`text("#study-status").includes("Thank you") && $("#outcome").open && text("#results tbody th") == %q`, markup)
 	b.look("study")
 }

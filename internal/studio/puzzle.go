@@ -9,7 +9,6 @@ import (
 	"image"
 	"image/png"
 	"io"
-	"math/rand/v2"
 	"mime/multipart"
 	"net/http"
 	"os"
@@ -17,11 +16,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/gestalt/gestalt/env/oddone"
-	"github.com/gestalt/gestalt/env/pgm"
+	"github.com/gestalt/gestalt/env/datasets"
 	"github.com/gestalt/gestalt/env/puzzle"
-	"github.com/gestalt/gestalt/env/raven"
-	"github.com/gestalt/gestalt/env/svrt"
 )
 
 const (
@@ -56,19 +52,7 @@ func formPuzzle(r *http.Request) (p puzzle.Problem, seed uint64, err error) {
 		p, err = readUpload(task, files)
 		return p, seed, err
 	}
-	return generate(task, seeded(seed)), seed, nil
-}
-
-func generate(task puzzle.Task, rng *rand.Rand) puzzle.Problem {
-	switch task {
-	case puzzle.Analogy:
-		return pgm.Analogy(rng, pgm.Contrasting).Draw()
-	case puzzle.OddOneOut:
-		return oddone.Generate(rng, 4+rng.IntN(2)).Draw()
-	case puzzle.SVRT:
-		return svrt.Generate(rng, 1+rng.IntN(svrt.NumProblems)).Draw()
-	}
-	return raven.Generate(rng, raven.Config(rng.IntN(int(raven.NumConfigs))), raven.IRAVEN).Draw()
+	return datasets.Sample(task, seeded(seed)), seed, nil
 }
 
 // readUpload reads one file as "gestalt solve" would, and several as a folder of them.

@@ -16,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/gestalt/gestalt/env/datasets"
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/eval/study"
 	"github.com/gestalt/gestalt/search/solve"
@@ -53,7 +54,7 @@ func TestComposeGivesTheLibrarysFigureAndItsSearch(t *testing.T) {
 func TestSolveShowsEachKindAndItsWorkings(t *testing.T) {
 	s := open(t)
 	for _, task := range []puzzle.Task{puzzle.RPM, puzzle.Analogy, puzzle.OddOneOut, puzzle.SVRT} {
-		p, fields := generate(task, seeded(5)), []string{"task", task.String(), "seed", "5"}
+		p, fields := datasets.Sample(task, seeded(5)), []string{"task", task.String(), "seed", "5"}
 		equal(t, "panels", ask[shownPuzzle](s, s.form("/api/puzzle", nil, fields...)), shownPuzzle{dataURLs(p.Context...), dataURLs(p.Candidates...)})
 		got, want := ask[solution](s, s.form("/api/solve", nil, fields...)), must(solve.Judge(s.solver, []puzzle.Problem{p}))[0]
 		equal(t, "judgment", solve.Judgment{Answer: got.Answer, Scores: got.Scores}, want)
@@ -80,7 +81,7 @@ func TestSolveShowsEachKindAndItsWorkings(t *testing.T) {
 func TestAModelsRefusalStillMarksTheUser(t *testing.T) {
 	s := open(t, func(s *site) { s.solver = refuser{} })
 	got := ask[solution](s, s.form("/api/solve", nil, "task", "odd"))
-	equal(t, "solution", got, solution{Label: generate(puzzle.OddOneOut, seeded(1)).Answer, Refusal: solve.ErrUnsupported.Error()})
+	equal(t, "solution", got, solution{Label: datasets.Sample(puzzle.OddOneOut, seeded(1)).Answer, Refusal: solve.ErrUnsupported.Error()})
 }
 
 type refuser struct{ solve.Network }
@@ -90,7 +91,7 @@ func (refuser) LogScores([]solve.Query) ([][]float32, error) { return nil, solve
 func TestUploadsAreReadAsFilesAndFolders(t *testing.T) {
 	s, scratch := open(t), t.TempDir()
 	t.Setenv("TMPDIR", scratch)
-	p, pictures := generate(puzzle.RPM, seeded(1)), map[string][]byte{}
+	p, pictures := datasets.Sample(puzzle.RPM, seeded(1)), map[string][]byte{}
 	for i, panel := range p.Panels() {
 		var file bytes.Buffer
 		check(png.Encode(&file, panel))
@@ -131,7 +132,7 @@ func TestLayersServesTheTensorsOfRecentTraces(t *testing.T) {
 // addRun writes a run whose loss falls from a given height.
 func (s *site) addRun(name string, loss float64) (folder string) {
 	var picture bytes.Buffer
-	check(generate(puzzle.OddOneOut, seeded(1)).WriteStrip(&picture))
+	check(datasets.Sample(puzzle.OddOneOut, seeded(1)).WriteStrip(&picture))
 	s.write(name, "samples.png", picture.String())
 	s.write(name, "run.toml", "version = 1\nrecipe = 'toy'\n")
 	for step := 1; step <= 2; step++ {

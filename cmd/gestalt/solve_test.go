@@ -90,7 +90,6 @@ func TestSolveExplainsWhatItCannotDo(t *testing.T) {
 	requireRefusal(t, "want 3 to 9 figures", "solve", "--task", "odd", "panels")
 	requireRefusal(t, "--missing is 9, want 0 to 8", "solve", "--missing", "9", "a.npz")
 	requireRefusal(t, "has no missing panel", "solve", "--task", "odd", "--missing", "0", "panels")
-	requireRefusal(t, "the embedded solver only chooses", "solve", "--generate", "out.png", "a.npz")
 	requireRefusal(t, "must end in .png", "solve", "--model", "ucgs.safetensors", "--generate", "a.npz", "panels")
 	requireRefusal(t, "there are 2 files", "solve", "--generate", "out.png", "--model", "ucgs.safetensors", "a.npz", "panels")
 	requireRefusal(t, "a.npz: has no answer", "eval", "reasoning", "--data", ".")

@@ -17,14 +17,32 @@ func (m *matrix) contrastiveCandidates(rng *rand.Rand) []draft {
 	}
 	candidates := append(make([]draft, 0, 4), m.answer())
 	for _, t := range targets[:2] {
-		c := m.component(t.component)
-		groups := c.randomGroups(rng, c.similarRules(rng, m.rules[t.component], t.attribute))
-		candidates = appendCrossed(candidates, candidates, t, &groups[len(groups)-1])
+		candidates = appendCrossed(candidates, candidates, t, m.donor(rng, t))
 	}
 	if !m.allDistinct(candidates) {
 		return nil
 	}
 	return candidates
+}
+
+// nearMisses returns the answer, and then copies of it that each take one
+// target from another matrix. Two of those may be alike.
+func (m *matrix) nearMisses(rng *rand.Rand) []draft {
+	candidates, targets := []draft{m.answer()}, m.movableTargets(rng, m.answer())
+	for len(candidates) < officialCandidates {
+		t := targets[(len(candidates)-1)%len(targets)]
+		if longer := appendCrossed(candidates, candidates[:1], t, m.donor(rng, t)); m.gist(&longer[len(candidates)]) != m.gist(&longer[0]) {
+			candidates = longer
+		}
+	}
+	return candidates
+}
+
+// donor draws the answer of another matrix, with another rule on the target.
+func (m *matrix) donor(rng *rand.Rand, t target) *group {
+	c := m.component(t.component)
+	groups := c.randomGroups(rng, c.similarRules(rng, m.rules[t.component], t.attribute))
+	return &groups[len(groups)-1]
 }
 
 // similarRules redraws the rule on an attribute, among those that leave the

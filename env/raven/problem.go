@@ -27,6 +27,10 @@ const (
 	// Contrastive makes three, for training: one attribute changed, another,
 	// and both. Without the context, the four candidates are equally plausible.
 	Contrastive
+	// NearMisses makes seven, for training: each changes one attribute as
+	// Contrastive does, and between them they change as many as they can. A model
+	// that scores candidates alone learns more from these, but a vote finds the answer.
+	NearMisses
 )
 
 // A Problem is a 3×3 matrix whose last panel is among the candidates.
@@ -67,6 +71,8 @@ func (m *matrix) candidates(rng *rand.Rand, scheme Scheme) []draft {
 		return m.fairCandidates(rng)
 	case Contrastive:
 		return m.contrastiveCandidates(rng)
+	case NearMisses:
+		return m.nearMisses(rng)
 	}
 	panic(fmt.Sprintf("raven.Generate: unknown scheme %d", scheme))
 }

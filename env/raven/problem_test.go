@@ -7,7 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-var schemeNames = []string{RAVEN: "RAVEN", IRAVEN: "IRAVEN", RAVENFair: "RAVENFair", Contrastive: "Contrastive"}
+var schemeNames = []string{RAVEN: "RAVEN", IRAVEN: "IRAVEN", RAVENFair: "RAVENFair", Contrastive: "Contrastive", NearMisses: "NearMisses"}
 
 func newRand() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
@@ -20,7 +20,7 @@ func generate(config Config, scheme Scheme, n int) []Problem {
 }
 
 func TestOnlyTheAnswerObeysTheRules(t *testing.T) {
-	for scheme, want := range map[Scheme]int{RAVEN: 8, IRAVEN: 8, RAVENFair: 8, Contrastive: 4} {
+	for scheme, want := range map[Scheme]int{RAVEN: 8, IRAVEN: 8, RAVENFair: 8, Contrastive: 4, NearMisses: 8} {
 		for config := range NumConfigs {
 			for _, p := range generate(config, scheme, 300) {
 				if len(p.Candidates) != want {

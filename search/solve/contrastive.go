@@ -3,14 +3,17 @@ package solve
 import (
 	"fmt"
 	"image"
+	"math/rand/v2"
 	"slices"
 
+	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/nn/contrastive"
 	"github.com/gestalt/gestalt/tensor"
 )
 
-// Contrastive is the [Estimator] of a contrastive model. It answers only for the
-// last panel of a 3×3 matrix.
+// Contrastive is the [Generator] of a contrastive model. A candidate's score is
+// the log-density of its concepts, at any position and from any of the other panels.
 type Contrastive struct {
 	model  *contrastive.Model
 	runner *runner
@@ -21,23 +24,118 @@ func NewContrastive(model *contrastive.Model, b tensor.Backend) *Contrastive {
 	return &Contrastive{model, newRunner(b)}
 }
 
+// TrainedOn returns the tasks that the model has seen.
+func (c *Contrastive) TrainedOn() (tasks []puzzle.Task) {
+	for _, name := range c.model.Tasks {
+		var task puzzle.Task
+		if task.UnmarshalText([]byte(name)) == nil {
+			tasks = append(tasks, task)
+		}
+	}
+	return tasks
+}
+
 // LogScores implements [Estimator].
 func (c *Contrastive) LogScores(queries []Query) ([][]float32, error) {
-	m, panels := c.model, make([][]*image.Gray, len(queries))
-	for i, q := range queries {
-		if q.Missing != contrastive.Context || len(q.Context) != q.Missing+1 || slices.Index(q.Context, nil) != q.Missing {
-			return nil, fmt.Errorf("%w: it predicts only the ninth panel from the first eight", ErrUnsupported)
-		}
-		panels[i] = slices.Concat(q.Context[:q.Missing], q.Candidates)
+	return c.score(queries, contrastive.Prediction.Scores)
+}
+
+// ConceptNames says what each concept stands for. A concept that no label taught has a number.
+func (c *Contrastive) ConceptNames() []string {
+	names := slices.Clone(c.model.Names)
+	for len(names) < c.model.Concepts {
+		names = append(names, fmt.Sprint("concept ", len(names)))
 	}
-	concepts := encode(c.runner, slices.Concat(panels...), func(w *workspace, panels []*image.Gray) []float32 {
-		return m.Describe(m.Embed(w.ink(panels, m.Side))).Floats()
-	})
+	return names[:c.model.Concepts]
+}
+
+// ConceptScores splits each candidate's score among the concepts, and so shows which rule it breaks.
+func (c *Contrastive) ConceptScores(q Query) ([][]float32, error) {
+	scores, err := c.score([]Query{q}, contrastive.Prediction.LogDensities)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Collect(slices.Chunk(scores[0], c.model.Concepts)), nil
+}
+
+func (c *Contrastive) score(queries []Query, measure func(contrastive.Prediction, *autograd.Var) *autograd.Var) ([][]float32, error) {
+	concepts, err := c.read(queries...)
+	if err != nil {
+		return nil, err
+	}
 	scores := make([][]float32, len(queries))
 	c.runner.each(len(queries), func(w *workspace, i int) {
-		if len(queries[i].Candidates) > 0 {
-			scores[i] = m.Score(w.Input(concepts.of(panels[i]), 1, len(panels[i]), m.Concepts, m.ConceptWidth)).Floats()
+		if q := queries[i]; len(q.Candidates) > 0 {
+			given, _ := q.given()
+			scores[i] = measure(c.predict(c.table(w, concepts, given), q), c.table(w, concepts, q.Candidates).Unsqueeze(0)).Floats()
 		}
 	})
 	return scores, nil
+}
+
+// drafts is the number of pictures among which Generate chooses.
+const drafts = 32
+
+// Generate implements [Generator]. Concepts are sampled independently, so they
+// may contradict each other, as three positions do a number of two. It therefore
+// draws several pictures, reads them back, and keeps the most predictable.
+func (c *Contrastive) Generate(q Query, rng *rand.Rand) (panel *image.Gray, err error) {
+	q.Candidates = nil
+	concepts, err := c.read(q)
+	if err != nil {
+		return nil, err
+	}
+	c.runner.each(1, func(w *workspace, _ int) {
+		given, _ := q.given()
+		prediction := c.predict(c.table(w, concepts, given), q)
+		pictures := c.model.Decoder.Forward(prediction.Sample(rng, drafts))
+		best := prediction.Scores(c.model.Encoder.Forward(pictures).Unsqueeze(0)).ArgMax().Ints()[0]
+		panel = puzzle.FromInk(pictures.Select(0, best).Floats(), c.model.Side)
+	})
+	return panel, nil
+}
+
+// Distances implements [Measurer], by the squared distance between concepts.
+func (c *Contrastive) Distances(picture *image.Gray, candidates []*image.Gray) []float32 {
+	concepts, distances := c.encode(append(slices.Clip(candidates), picture)), make([]float32, len(candidates))
+	for i, candidate := range candidates {
+		for j, value := range concepts[candidate] {
+			distances[i] += (value - concepts[picture][j]) * (value - concepts[picture][j])
+		}
+	}
+	return distances
+}
+
+// read finds the concepts of every panel.
+func (c *Contrastive) read(queries ...Query) (encodings[float32], error) {
+	var panels []*image.Gray
+	for _, q := range queries {
+		if err := q.fit(len(q.Context)); err != nil {
+			return nil, err
+		}
+		given, _ := q.given()
+		panels = append(append(panels, given...), q.Candidates...)
+	}
+	return c.encode(panels), nil
+}
+
+func (c *Contrastive) encode(panels []*image.Gray) encodings[float32] {
+	return encode(c.runner, panels, func(w *workspace, panels []*image.Gray) []float32 {
+		return c.model.Encoder.Forward(w.ink(panels, c.model.Side)).Floats()
+	})
+}
+
+// table returns the concepts of some panels, [panels, concepts, concept width].
+func (c *Contrastive) table(w *workspace, concepts encodings[float32], panels []*image.Gray) *autograd.Var {
+	return w.Input(concepts.of(panels), len(panels), c.model.Concepts, c.model.ConceptWidth)
+}
+
+// predict takes a table that starts with the concepts of the query's given panels.
+func (c *Contrastive) predict(table *autograd.Var, q Query) contrastive.Prediction {
+	gap := contrastive.Gap{Panels: slices.Repeat([]int{contrastive.Absent}, len(q.Context)), Missing: q.Missing}
+	_, positions := q.given()
+	for i, position := range positions {
+		gap.Panels[position] = i
+	}
+	return c.model.Predictor.Forward(table, []contrastive.Gap{gap})
 }

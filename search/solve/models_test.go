@@ -24,7 +24,7 @@ import (
 
 func untrained() (*Contrastive, *Likelihood) {
 	s := nn.NewScope(tensor.CPU{}, rand.New(rand.NewPCG(1, 2)))
-	chooser := contrastive.New(s.In("chooser"), contrastive.Config{Side: 32, Channels: 4, Embedding: 16, Concepts: 3, ConceptWidth: 2, RuleWidth: 8, RuleBlocks: 1})
+	chooser := contrastive.New(s.In("chooser"), contrastive.Config{Side: 32, Channels: 4, Embedding: 16, Concepts: 3, ConceptWidth: 2, RuleWidth: 8, RuleBlocks: 1, Guesses: 2})
 	drawer := ucgs.New(s.In("drawer"), ucgs.Config{Concepts: 2, Positions: 10, Transformer: nn.TransformerConfig{Layers: 1, Width: 8, Heads: 2, Hidden: 8},
 		Tokenizer: vqvae.Config{Side: 32, Channels: 1, Halvings: 3, Width: 8, Hidden: 4, Quantizer: nn.QuantizerConfig{Codes: 64, Width: 2}}})
 	return NewContrastive(chooser, s.Backend()), NewLikelihood(drawer, s.Backend())
@@ -83,7 +83,9 @@ func TestWhichQueriesEachModelTakes(t *testing.T) {
 		{drawer, middle, "<nil>"},
 		{drawer, Query{append(p[:10:10], nil), 10, p[8:]}, "the model cannot answer this: the puzzle has 11 positions, but it knows only 10"},
 		{drawer, Query{make([]*image.Gray, 3), 0, p[8:]}, "the model cannot answer this: the puzzle has no context"},
-		{chooser, middle, "the model cannot answer this: it predicts only the ninth panel from the first eight"},
+		{chooser, middle, "<nil>"},
+		{chooser, Query{append(p[:14:14], nil), 14, p[8:]}, "<nil>"},
+		{chooser, Query{make([]*image.Gray, 3), 0, p[8:]}, "the model cannot answer this: the puzzle has no context"},
 	} {
 		if _, err := c.estimator.LogScores([]Query{c.query}); fmt.Sprint(err) != c.want {
 			t.Errorf("got %v, want %s", err, c.want)

@@ -18,8 +18,8 @@ type Network interface {
 func (c *Contrastive) Forward(t *autograd.Tape, q Query) *autograd.Var {
 	m, w := c.model, workspace{Tape: t}
 	given, _ := q.given()
-	concepts := m.Describe(m.Embed(w.ink(slices.Concat(given, q.Candidates), m.Side)))
-	return m.Score(concepts.Unsqueeze(0)).Reshape(-1)
+	concepts := m.Encoder.Forward(w.ink(slices.Concat(given, q.Candidates), m.Side))
+	return c.predict(concepts, q).Scores(concepts.Narrow(0, len(given), len(q.Candidates)).Unsqueeze(0)).Reshape(-1)
 }
 
 // Forward implements [Network]. No gradient passes through the tokens to the tokenizer.

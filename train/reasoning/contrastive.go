@@ -1,9 +1,8 @@
 package reasoning
 
 import (
-	"cmp"
 	"context"
-	"fmt"
+	"slices"
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env/raven"
@@ -13,63 +12,116 @@ import (
 	"github.com/gestalt/gestalt/train"
 )
 
-type contrastiveConfig struct {
-	// The weights of the losses that need the generator's labels, if the method has them.
-	AttributeWeight float32 `toml:"attribute_weight"`
-	TraitWeight     float32 `toml:"trait_weight"`
-
-	Model  contrastive.Config `toml:"model"`
-	Solver schedule           `toml:"solver"`
-}
-
-// Validate implements [nn.Config].
-func (c contrastiveConfig) Validate() error {
-	err := cmp.Or(nn.Within("attribute_weight", c.AttributeWeight, 0, 1000), nn.Within("trait_weight", c.TraitWeight, 0, 1000),
-		nn.Section("model", c.Model), nn.Section("solver", c.Solver))
-	if err == nil && c.TraitWeight > 0 && (c.Model.Concepts < raven.NumTraits || c.Model.ConceptWidth < raven.TraitWidth) {
-		return fmt.Errorf("model: traits need %d concepts of width %d; for fewer, set trait_weight = 0", raven.NumTraits, raven.TraitWidth)
-	}
-	return err
+// A course is the training of one contrastive model.
+type course struct {
+	contrastiveConfig
+	*data
+	model   *contrastive.Model
+	readout *nn.Linear // names the shape in a cell; nil if the run has no labels
 }
 
 func trainContrastive(ctx context.Context, o train.Options, method string) error {
-	c, err := train.Configure(o, contrastivePresets)
+	config, err := configureContrastive(o, method)
 	if err != nil {
 		return err
 	}
-	d, err := openData(o, c.Model.Side)
+	d, err := openData(o, config.Model.Side)
 	if err != nil {
 		return err
+	}
+	for _, plan := range []phase{config.Perception, config.Rules, config.Solver, config.Drawing} {
+		for _, p := range d.portions(plan.Mix, plan.Batch) {
+			if !slices.Contains(config.Model.Tasks, p.task.String()) {
+				config.Model.Tasks = append(config.Model.Tasks, p.task.String())
+			}
+		}
 	}
 	scope := o.NewScope()
-	model := contrastive.New(scope, c.Model)
+	c := &course{contrastiveConfig: config, data: d, model: contrastive.New(scope, config.Model)}
 	params := scope.Params()
-	var labels *teacher
+	var stages []train.Stage
 	if method == Contrastive {
-		labels = newTeacher(scope.In("readout"), c.Model)
+		c.readout = nn.NewLinear(scope.In("readout"), config.Model.CellWidth(), shapeAttributes*shapeLevels)
+		stages = append(stages,
+			c.stage("perception", config.Perception, scope.Params().Under("encoder", "readout"), true, c.perceptionLoss),
+			c.stage("rules", config.Rules, params.Under("predictor"), false, c.rulesLoss))
+	} else {
+		c.model.Predictor.StartByCopying()
 	}
 
-	stage := c.Solver.stage("solver", scope.Params(), func(s *train.Step, adam *train.Adam) error {
-		panels, err := d.draw(s, c.Solver.Batch, 0, examplePanels)
+	estimator := solve.NewContrastive(c.model, o.Device())
+	solver := c.stage("solver", config.Solver, scope.Params().Under("encoder", "readout", "predictor"), false, c.solverLoss)
+	solver.KeepBest = "accuracy"
+	solver.Validate = func(ctx context.Context) (train.Metrics, error) { return c.examine(ctx, estimator) }
+	drawing := c.stage("drawing", config.Drawing, params.Under("decoder"), true, c.drawingLoss)
+	drawing.Finish = func(_ context.Context, folder string) error {
+		return saveAnswers(folder, estimator, d.validation(picturedProblems), o.Rand("answers", 0))
+	}
+	stages = append(stages, solver, drawing)
+	return train.Run(ctx, o, train.Recipe{Name: "ucgs", Method: method, Config: config, Stages: stages,
+		Kind: contrastive.Kind, Model: config.Model, Params: params, Extra: scope.In("readout").Params()})
+}
+
+// stage minimises a loss on batches of lessons or, if singles, of panels.
+func (c *course) stage(name string, plan phase, params nn.Params, singles bool, loss func(*train.Step, batch) *autograd.Var) train.Stage {
+	portions := c.portions(plan.Mix, plan.Batch)
+	return schedule{Steps: plan.Steps, ValidateEvery: c.ValidateEvery, Adam: plan.Adam}.stage(name, params, func(s *train.Step, adam *train.Adam) error {
+		b, err := newBatch(s.Rand, portions, singles)
 		if err != nil {
 			return err
 		}
-		embeddings := model.Embed(panels)
-		concepts := model.Describe(embeddings)
-		logged := func(name string, term *autograd.Var) *autograd.Var {
-			s.Log(name, float64(term.Item()))
-			return term
-		}
-		loss := logged("choice", model.Loss(concepts, c.Solver.Batch))
-		if labels != nil && c.AttributeWeight > 0 {
-			loss = loss.Add(logged("attributes", labels.attributeLoss(embeddings, d.symbols)).Scale(c.AttributeWeight))
-		}
-		if labels != nil && c.TraitWeight > 0 {
-			loss = loss.Add(logged("traits", labels.traitLoss(concepts, d.symbols)).Scale(c.TraitWeight))
-		}
-		return s.Minimize("loss", loss, adam)
+		return s.Minimize("loss", loss(s, b), adam)
 	})
-	keepMostAccurate(&stage, solve.NewContrastive(model, o.Device()), d.validation(c.Solver.Validation))
-	return train.Run(ctx, o, train.Recipe{Name: "ucgs", Method: method, Config: c, Stages: []train.Stage{stage},
-		Kind: contrastive.Kind, Model: c.Model, Params: params, Extra: scope.In("readout").Params()})
+}
+
+// perceptionLoss teaches the encoder what is in a panel.
+func (c *course) perceptionLoss(s *train.Step, b batch) *autograd.Var {
+	_, loss := c.perceive(s, b)
+	return loss
+}
+
+// rulesLoss teaches the predictor from true traits, which cost nothing to draw or to encode.
+func (c *course) rulesLoss(s *train.Step, b batch) *autograd.Var {
+	traits, _, _ := label(s.Tape, b.panels)
+	return c.reason(s, b, traits)
+}
+
+// solverLoss trains both together, from pixels.
+func (c *course) solverLoss(s *train.Step, b batch) *autograd.Var {
+	concepts, loss := c.perceive(s, b)
+	return c.reason(s, b, concepts).Add(loss.Scale(c.LabelWeight))
+}
+
+// drawingLoss teaches the decoder to draw a panel from its concepts. With labels, it
+// draws RAVEN's shapes upright: no concept holds their angles, which would be a blur.
+func (c *course) drawingLoss(s *train.Step, b batch) *autograd.Var {
+	var concepts *autograd.Var
+	if c.readout == nil {
+		s.Tape.NoGrad(func() { concepts = c.model.Encoder.Forward(c.ink(s.Tape, b.panels)) })
+	} else {
+		concepts, _, _ = label(s.Tape, b.panels)
+		for i, panel := range b.panels {
+			if symbols, ok := panel.(raven.Panel); ok {
+				b.panels[i] = symbols.Unrotated()
+			}
+		}
+	}
+	// Passing by the sigmoid's slope gives the gradient of cross-entropy, without its logarithms.
+	logits := c.model.Decoder.Logits(concepts)
+	return nn.MSE(logits.StraightThrough(logits.Detach().Sigmoid()), c.ink(s.Tape, b.panels))
+}
+
+// examine measures the accuracy on each source of the solver stage, and the mean by their shares.
+func (c *course) examine(ctx context.Context, estimator solve.Estimator) (train.Metrics, error) {
+	metrics, sum, lessons := train.Metrics{}, 0.0, 0
+	for _, p := range c.portions(c.Solver.Mix, c.Solver.Batch) {
+		figures, err := c.exam(p.source, c.Validation).Accuracy(ctx, estimator)
+		if err != nil {
+			return nil, err
+		}
+		metrics[p.name] = figures[0].Percent
+		sum, lessons = sum+float64(p.count)*figures[0].Percent, lessons+p.count
+	}
+	metrics["accuracy"] = sum / float64(lessons)
+	return metrics, nil
 }

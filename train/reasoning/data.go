@@ -1,25 +1,17 @@
 package reasoning
 
 import (
-	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/env/raven"
 	"github.com/gestalt/gestalt/eval"
-	"github.com/gestalt/gestalt/kernels"
 	"github.com/gestalt/gestalt/train"
 )
 
-// An example is a solved matrix in reading order, and then some wrong answers.
-const (
-	matrixPanels  = puzzle.MatrixContext + 1
-	wrongAnswers  = 3
-	examplePanels = matrixPanels + wrongAnswers
-)
+const matrixPanels = puzzle.MatrixContext + 1
 
 // data supplies a run's examples, from the generator or from files.
 type data struct {
@@ -29,9 +21,7 @@ type data struct {
 	heldOut        []puzzle.File
 	validationSeed uint64
 
-	// The latest batch. Files leave its symbols blank.
-	pixels  []float32
-	symbols []raven.Panel
+	pixels []float32 // of the latest batch
 }
 
 func openData(o train.Options, side int) (*data, error) {
@@ -77,46 +67,8 @@ func (d *data) validation(count int) eval.Matrices {
 	return eval.StoredMatrices("validation", d.heldOut[:min(count, len(d.heldOut))])
 }
 
-// draw returns count panels, from the first-th, of each of a batch of random
-// examples: [batch·count, side, side, 1]. Each example has its own random stream,
-// so the batch does not depend on the number of threads.
-func (d *data) draw(s *train.Step, batch, first, count int) (*autograd.Var, error) {
-	area, seed, failures := d.side*d.side, s.Rand.Uint64(), make([]error, batch)
-	d.pixels, d.symbols = resize(d.pixels, batch*count*area), resize(d.symbols, batch*count)
-	kernels.Parallel(batch, func(i int) {
-		rng, pixels := rand.New(rand.NewPCG(seed, uint64(i))), d.pixels[i*count*area:][:count*area]
-		if d.painter != nil {
-			d.generate(rng, pixels, d.symbols[i*count:][:count], first)
-		} else {
-			failures[i] = d.read(rng, pixels, first)
-		}
-	})
-	return s.Tape.Input(d.pixels, batch*count, d.side, d.side, 1), cmp.Or(failures...)
-}
-
-func (d *data) generate(rng *rand.Rand, pixels []float32, symbols []raven.Panel, first int) {
-	p := raven.Generate(rng, raven.Config(rng.IntN(int(raven.NumConfigs))), raven.Contrastive)
-	copy(symbols, example(rng, p.Context[:], p.Candidates, p.Answer)[first:])
-	for i, area := 0, d.side*d.side; i < len(symbols); i++ {
-		d.painter.Ink(pixels[i*area:][:area], symbols[i])
-	}
-}
-
-func (d *data) read(rng *rand.Rand, pixels []float32, first int) error {
-	p, err := d.files.Load(rng.IntN(len(d.files.Files)))
-	if err != nil {
-		return err
-	}
-	panels := example(rng, p.Context, p.Candidates, p.Answer)[first:]
-	for ink := range slices.Chunk(pixels, d.side*d.side) {
-		puzzle.Ink(ink, d.side, panels[0])
-		panels = panels[1:]
-	}
-	return nil
-}
-
 // example lists the context, the answer, and the wrong candidates in random order.
-func example[Panel comparable](rng *rand.Rand, context, candidates []Panel, answer int) []Panel {
+func example[Panel any](rng *rand.Rand, context, candidates []Panel, answer int) []Panel {
 	panels := append(slices.Clip(context), candidates[answer])
 	for _, i := range rng.Perm(len(candidates)) {
 		if i != answer {
@@ -124,8 +76,4 @@ func example[Panel comparable](rng *rand.Rand, context, candidates []Panel, answ
 		}
 	}
 	return panels
-}
-
-func resize[T float32 | raven.Panel](buffer []T, length int) []T {
-	return slices.Grow(buffer[:0], length)[:length]
 }

@@ -1,6 +1,6 @@
 // Package reasoning has the recipes of "train ucgs" and "train vqvae".
 //
-// With no data folder they train on fresh problems from package raven. With one,
+// With no data folder they train on fresh problems from the generators. With one,
 // they train on its files, and validate on those of its validation split.
 package reasoning
 
@@ -23,12 +23,12 @@ import (
 
 // The methods of [UCGS], besides its [Ablations].
 const (
-	Contrastive  = "contrastive"   // tell the answer from near misses, and learn the generator's labels of each panel
-	NoAttributes = "no-attributes" // only the first of those
+	Contrastive  = "contrastive"   // all four tasks, with the generators' labels of each panel
+	NoAttributes = "no-attributes" // the same model on matrices alone, with no labels but the answer
 	Likelihood   = "likelihood"    // the paper's: a tokenizer, and then UCGS-T
 )
 
-// UCGS trains a solver of Raven's matrices. Its usual method is [Contrastive],
+// UCGS trains a solver of puzzles. Its usual method is [Contrastive],
 // but [Likelihood] for the paper's preset.
 func UCGS(ctx context.Context, o train.Options) error {
 	if o.Preset == "paper" {
@@ -88,4 +88,9 @@ func keepMostAccurate(stage *train.Stage, estimator solve.Estimator, problems ev
 
 func savePicture(folder, name string, columns int, panels []*image.Gray) error {
 	return atomicfile.Write(filepath.Join(folder, name), func(w io.Writer) error { return puzzle.WriteGrid(w, columns, panels) })
+}
+
+// annealed is the optimiser of runs on a budget: a short rise, and a long fall to zero.
+func annealed(rate float64) train.AdamConfig {
+	return train.AdamConfig{Rate: rate, Warmup: 0.02, Cooldown: 0.7, WeightDecay: 0.05, Clip: 1}
 }

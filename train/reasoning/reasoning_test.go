@@ -24,8 +24,10 @@ import (
 )
 
 const (
-	quickSolver    = "[solver]\nsteps = 6\nbatch = 3\nvalidate_every = 2\nvalidation = 3\n"
-	quickTokenizer = "[tokenizer]\nsteps = 6\nbatch = 3\nvalidate_every = 2\nvalidation = 3\n"
+	quickSolver     = "[solver]\nsteps = 6\nbatch = 3\nvalidate_every = 2\nvalidation = 3\n"
+	quickUnlabelled = "validate_every = 2\nvalidation = 3\n[solver]\nsteps = 6\nbatch = 3\n[drawing]\nsteps = 2\n"
+	quickLabelled   = quickUnlabelled + "[perception]\nsteps = 2\n[rules]\nsteps = 2\n"
+	quickTokenizer  = "[tokenizer]\nsteps = 6\nbatch = 3\nvalidate_every = 2\nvalidation = 3\n"
 )
 
 func quick(t *testing.T, method, config string) train.Options {
@@ -60,8 +62,8 @@ func TestRecipesResumeToTheSameWeights(t *testing.T) {
 		method, config string
 		pictures       []string
 	}{
-		{UCGS, Contrastive, quickSolver, nil},
-		{UCGS, NoAttributes, quickSolver, nil},
+		{UCGS, Contrastive, quickLabelled, []string{"answers.png"}},
+		{UCGS, NoAttributes, quickUnlabelled, []string{"answers.png"}},
 		{UCGS, Likelihood, quickSolver + quickTokenizer, []string{"reconstructions.png", "answers.png"}},
 		{UCGS, "anp-slots", quickSolver + quickTokenizer, []string{"reconstructions.png", "answers.png"}},
 		{VQVAE, "reconstruction", quickTokenizer, []string{"reconstructions.png"}},
@@ -101,8 +103,8 @@ func TestBatchesIgnoreTheNumberOfThreads(t *testing.T) {
 		runtime.GOMAXPROCS(threads)
 		var o train.Options
 		d, _ := openData(o, 32)
-		panels, _ := d.draw(&train.Step{Rand: o.Rand("test", step), Tape: autograd.NewTape(o.Device(), autograd.Infer)}, 9, 0, examplePanels)
-		return panels.Floats()
+		b, _ := newBatch(o.Rand("test", step), d.portions(problemMix, 9), false)
+		return d.ink(autograd.NewTape(o.Device(), autograd.Infer), b.panels).Floats()
 	}
 	if one := draw(1, 0); !slices.Equal(one, draw(3, 0)) || slices.Equal(one, draw(1, 1)) {
 		t.Error("want one batch for each step")
@@ -128,7 +130,7 @@ func TestFilesAreUsedByTheirSplit(t *testing.T) {
 		{"0_val.npz", "1.npz", "1.npz: not an npz file"},
 		{"0_val.npz", "1_test.npz", "none is left to train on"},
 	} {
-		o := quick(t, "", quickSolver)
+		o := quick(t, "", quickUnlabelled)
 		o.Data = t.TempDir()
 		if err := errors.Join(os.WriteFile(filepath.Join(o.Data, c.good), good.Bytes(), 0o666), os.WriteFile(filepath.Join(o.Data, c.damaged), nil, 0o666)); err != nil {
 			t.Fatal(err)
@@ -140,7 +142,7 @@ func TestFilesAreUsedByTheirSplit(t *testing.T) {
 }
 
 func TestOfficialFilesTrainWithoutAttributes(t *testing.T) {
-	o := quick(t, "", quickSolver)
+	o := quick(t, "", quickUnlabelled)
 	o.Data = testenv.Data(t, "avr/iraven")
 	if err := UCGS(t.Context(), o); err != nil {
 		t.Fatal(err)
@@ -152,7 +154,7 @@ func TestOfficialFilesTrainWithoutAttributes(t *testing.T) {
 
 func TestPresetsAreValid(t *testing.T) {
 	for _, name := range []string{"tiny", "default", "paper"} {
-		if err := errors.Join(contrastivePresets[name].Validate(), likelihoodPresets[name].Validate(), vqvaePresets[name].Validate()); err != nil {
+		if err := errors.Join(contrastivePresets[name].Validate(), unlabelledPresets[name].Validate(), likelihoodPresets[name].Validate(), vqvaePresets[name].Validate()); err != nil {
 			t.Error(name, err)
 		}
 	}
@@ -167,7 +169,7 @@ func TestThePaperPresetIsTheLikelihoodMethod(t *testing.T) {
 }
 
 func TestBadDataFailsBeforeTheRunStarts(t *testing.T) {
-	o := quick(t, NoAttributes, quickSolver)
+	o := quick(t, NoAttributes, quickUnlabelled)
 	o.Data = t.TempDir()
 	if err := os.WriteFile(filepath.Join(o.Data, "0.npz"), nil, 0o666); err != nil {
 		t.Fatal(err)

@@ -62,6 +62,7 @@ const shortTokenizer = "tokenizer = {steps = 8, validation = 2}"
 func TestTwoRanksMatchOne(t *testing.T) {
 	for recipe, config := range map[string]string{
 		"ucgs --method likelihood": shortTokenizer + "; solver = {steps = 5, validation = 2}",
+		"ucgs":                     "validation = 1; perception = {steps = 2, adam.rate = 1e-4}; rules.steps = 2; solver = {steps = 2, adam.rate = 1e-4}; drawing.steps = 2",
 		"tangram":                  "contrastive.steps = 3; imitation.steps = 3; self_play = {rounds = 1, games = 4, validation = 1, search.gumbel = 0.0}",
 	} {
 		t.Run(recipe, func(t *testing.T) {

@@ -95,20 +95,23 @@ func (c *course) solverLoss(s *train.Step, b batch) *autograd.Var {
 // drawingLoss teaches the decoder to draw a panel from its concepts. With labels, it
 // draws RAVEN's shapes upright: no concept holds their angles, which would be a blur.
 func (c *course) drawingLoss(s *train.Step, b batch) *autograd.Var {
-	var concepts *autograd.Var
-	if c.readout == nil {
-		s.Tape.NoGrad(func() { concepts = c.model.Encoder.Forward(c.ink(s.Tape, b.panels)) })
-	} else {
-		concepts, _, _ = label(s.Tape, b.panels)
-		for i, panel := range b.panels {
-			if symbols, ok := panel.(raven.Panel); ok {
-				b.panels[i] = symbols.Unrotated()
+	return s.Tape.MeanInShares(len(b.panels), func(first, count int) *autograd.Var {
+		panels := b.panels[first:][:count]
+		var concepts *autograd.Var
+		if c.readout == nil {
+			s.Tape.NoGrad(func() { concepts = c.model.Encoder.Forward(c.ink(s.Tape, panels)) })
+		} else {
+			concepts, _, _ = label(s.Tape, panels)
+			for i, panel := range panels {
+				if symbols, ok := panel.(raven.Panel); ok {
+					panels[i] = symbols.Unrotated()
+				}
 			}
 		}
-	}
-	// Passing by the sigmoid's slope gives the gradient of cross-entropy, without its logarithms.
-	logits := c.model.Decoder.Logits(concepts)
-	return nn.MSE(logits.StraightThrough(logits.Detach().Sigmoid()), c.ink(s.Tape, b.panels))
+		// Passing by the sigmoid's slope gives the gradient of cross-entropy, without its logarithms.
+		logits := c.model.Decoder.Logits(concepts)
+		return nn.MSE(logits.StraightThrough(logits.Detach().Sigmoid()), c.ink(s.Tape, panels))
+	})
 }
 
 // examine measures the accuracy on each source of the solver stage, and the mean by their shares.

@@ -36,8 +36,13 @@ func label(t *autograd.Tape, panels []panel) (concepts *autograd.Var, cells, lev
 // nats a panel, of naming the traits and the shape in each cell; otherwise zero.
 func (c *course) perceive(s *train.Step, b batch) (concepts, loss *autograd.Var) {
 	t := s.Tape
-	cells := c.model.Encoder.See(c.ink(t, b.panels))
-	logits, loss := c.model.Encoder.Logits(cells), t.Const(t.Zeros())
+	var cells *autograd.Var
+	logits := t.InShares(len(b.panels), func(first, count int) *autograd.Var {
+		seen := c.model.Encoder.See(c.ink(t, b.panels[first:][:count]))
+		cells = t.Share().Join(seen)
+		return c.model.Encoder.Logits(seen)
+	})
+	loss = t.Const(t.Zeros())
 	if c.readout == nil {
 		return logits.Tanh(), loss
 	}
@@ -68,6 +73,17 @@ func (c *course) reason(s *train.Step, b batch, concepts *autograd.Var) *autogra
 	return loss.Scale(1 / float32(lessons))
 }
 
+// predict is the predictor's Forward, with the gaps divided among any ranks.
+func (c *course) predict(table *autograd.Var, gaps []contrastive.Gap) (whole contrastive.Prediction) {
+	t := table.Tape()
+	whole.Means = t.InShares(len(gaps), func(first, count int) *autograd.Var {
+		p := c.model.Predictor.Forward(table, gaps[first:][:count])
+		whole.LogOdds, whole.LogSpreads = t.Share().Join(p.LogOdds), t.Share().Join(p.LogSpreads)
+		return p.Means
+	})
+	return whole
+}
+
 // gap hides one position of the group's i-th lesson.
 func (g group) gap(i, missing int) contrastive.Gap {
 	panels := make([]int, g.lessons[i].positions)
@@ -88,7 +104,7 @@ func (c *course) complete(rng *rand.Rand, g group, concepts *autograd.Var) (choi
 		ends[i].RowsOnly, anywhere[i].RowsOnly, hidden[i] = rowsOnly, rowsOnly, anywhere[i].Panels[places[i]]
 	}
 	lessons := concepts.Reshape(n, -1, concepts.Dim(1), concepts.Dim(2))
-	scores := c.model.Predictor.Forward(concepts, ends).Scores(lessons.Narrow(1, last, lessons.Dim(1)-last))
+	scores := c.predict(concepts, ends).Scores(lessons.Narrow(1, last, lessons.Dim(1)-last))
 	choice = nn.CrossEntropy(scores.Scale(c.Sharpness), make([]int, n))
 	if g.task == puzzle.SVRT { // the classes overlap, so what tells them apart is not what is typical of either
 		return choice, concepts.Tape().Const(concepts.Tape().Zeros())
@@ -100,7 +116,7 @@ func (c *course) complete(rng *rand.Rand, g group, concepts *autograd.Var) (choi
 	if c.labelled {
 		context = fixed
 	}
-	prediction := c.model.Predictor.Forward(garble(rng, context, c.Garble), anywhere)
+	prediction := c.predict(garble(rng, context, c.Garble), anywhere)
 	likelihood := prediction.Scores(fixed.Gather(fixed.Tape().Indices(hidden, n, 1)))
 	switch {
 	case !c.labelled: // telling the hidden panel from the rest of its puzzle is a second choice, for free
@@ -139,7 +155,7 @@ func (c *course) singleOut(_ *rand.Rand, g group, concepts *autograd.Var) (choic
 		}
 	}
 	scores := func(concepts *autograd.Var) *autograd.Var {
-		return c.model.Predictor.Forward(concepts, gaps).Scores(concepts.Unsqueeze(1))
+		return c.predict(concepts, gaps).Scores(concepts.Unsqueeze(1))
 	}
 	each := scores(concepts)
 	choice = nn.CrossEntropy(each.Reshape(len(odd), -1).Scale(-c.Sharpness), odd)

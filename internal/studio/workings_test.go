@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/env/datasets"
+	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/search/solve"
 	"github.com/gestalt/gestalt/tensor"
@@ -34,4 +36,27 @@ func TestWorkingsOfAModelWithNoAttention(t *testing.T) {
 		Reliance: [][]float32{{4, 6}, {4, 10}}, // the gradient is twice the concepts
 		Evidence: [][]float32{{-1, -2}}, Names: []string{"shape", "size"},
 	})
+}
+
+// The view finds its layers by name, so a new embedded solver could leave it blank.
+func TestTheEmbeddedSolverShowsItsWorkingsOnEachKind(t *testing.T) {
+	s := open(t, func(s *site) { s.solver = must(solve.Open("", tensor.CPU{})) })
+	for _, task := range []puzzle.Task{puzzle.RPM, puzzle.Analogy, puzzle.OddOneOut, puzzle.SVRT} {
+		got := ask[solution](s, s.form("/api/solve", nil, "task", task.String()))
+		p, w := datasets.Sample(task, seeded(1)), got.Workings
+		if got.Refusal != "" || got.Generated == "" || len(w.Concepts) != len(p.Panels()) || len(w.Reliance) != len(w.Names) {
+			t.Fatalf("%s: refusal %q, drawing %.30q, %d panels' concepts, reliance of %d", task, got.Refusal, got.Generated, len(w.Concepts), len(w.Reliance))
+		}
+		if task == puzzle.OddOneOut {
+			got.Scores = got.Scores[got.Answer:][:1]
+		}
+		for i, score := range got.Scores {
+			for _, term := range w.Evidence[i] {
+				score -= term
+			}
+			if max(score, -score) > 0.01 {
+				t.Errorf("%s: the terms of candidate %d miss its score by %v", task, i, score)
+			}
+		}
+	}
 }

@@ -20,11 +20,11 @@ import (
 
 var (
 	codeBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```")
-	// userCommand matches a line that runs one of our programs, and captures it less any launcher and comment.
-	userCommand = regexp.MustCompile(`^(?:\w+=\S* )*(?:go run \./cmd/|mpirun .*? )?((?:gestalt|train) .*?)(?:\s+#.*)?$`)
+	// userCommand matches a line that runs one of our programs or writes a file for one, and captures it less any launcher and comment.
+	userCommand = regexp.MustCompile(`^(?:\w+=\S* )*(?:go run \./cmd/|mpirun .*? )?((?:gestalt|train|printf) .*?)(?:\s+#.*)?$`)
 )
 
-// documented returns the commands in the Markdown's shell blocks, once each, training first.
+// documented returns the commands in the Markdown's shell blocks, once each, with those that make files and models first.
 func documented(t *testing.T) (commands []string) {
 	pages := []string{"../README.md"}
 	err := filepath.WalkDir("../docs", func(path string, _ fs.DirEntry, err error) error {
@@ -48,7 +48,10 @@ func documented(t *testing.T) (commands []string) {
 			}
 		}
 	}
-	slices.SortStableFunc(commands, func(a, b string) int { return strings.Compare(b[:1], a[:1]) })
+	turn := func(command string) int {
+		return slices.Index([]string{"printf", "train", "gestalt"}, strings.Fields(command)[0])
+	}
+	slices.SortStableFunc(commands, func(a, b string) int { return turn(a) - turn(b) })
 	return commands
 }
 
@@ -84,8 +87,11 @@ func TestTheCommandsInTheDocs(t *testing.T) {
 	}
 }
 
-// longSetting matches the keys of a config that decide how long a run takes.
-var longSetting = regexp.MustCompile(`^\s*(steps|rounds|games|validation) = [1-9]`)
+// The settings that decide how long a run takes, unless they are 0.
+var (
+	longCount = regexp.MustCompile(`(?m)^(steps|rounds|games|validation) = [1-9].*`)
+	longTime  = regexp.MustCompile(`(?m)^minutes = [1-9].*`)
+)
 
 // trainBriefly runs the tiny preset for two steps a stage. It learns the keys from a run that it stops.
 func (u user) trainBriefly(t *testing.T, line string) {
@@ -96,15 +102,8 @@ func (u user) trainBriefly(t *testing.T, line string) {
 	command.stop()
 	config, err := os.ReadFile(filepath.Join(probe, "config.toml"))
 	must(t, err)
-	var settings []string
-	for setting := range strings.Lines(string(config)) {
-		if match := longSetting.FindStringSubmatch(setting); match != nil {
-			settings = append(settings, match[1]+" = 2\n")
-		} else if strings.HasPrefix(setting, "[") {
-			settings = append(settings, setting)
-		}
-	}
-	must(t, os.WriteFile(filepath.Join(u.home, short), []byte(strings.Join(settings, "")), 0o666))
+	config = longTime.ReplaceAll(longCount.ReplaceAll(config, []byte("$1 = 2")), []byte("minutes = 0.001"))
+	must(t, os.WriteFile(filepath.Join(u.home, short), config, 0o666))
 	u.run(t, line+" --config "+short)
 }
 

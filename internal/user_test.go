@@ -57,10 +57,14 @@ func (u user) provide(t *testing.T, line string) string {
 		must(t, os.RemoveAll(filepath.Join(u.home, words[i+1])))
 	}
 	return regexp.MustCompile(` --runs( runs/\S+)+`).ReplaceAllStringFunc(line, func(list string) string {
-		return " " + strings.Join(slices.DeleteFunc(strings.Fields(list), func(word string) bool {
+		trained := slices.DeleteFunc(strings.Fields(list), func(word string) bool {
 			matches, _ := filepath.Glob(filepath.Join(u.home, word))
-			return word != "--runs" && matches == nil
-		}), " ")
+			return matches == nil
+		})
+		if len(trained) == 0 {
+			return ""
+		}
+		return " --runs " + strings.Join(trained, " ")
 	})
 }
 

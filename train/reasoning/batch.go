@@ -57,10 +57,15 @@ func (d *data) ink(t *autograd.Tape, panels []panel) *autograd.Var {
 	area := d.side * d.side
 	d.pixels = slices.Grow(d.pixels[:0], len(panels)*area)[:len(panels)*area]
 	kernels.Parallel(len(panels), func(i int) {
-		if symbols, ok := panels[i].(raven.Panel); ok {
-			d.painter.Ink(d.pixels[i*area:][:area], symbols)
-		} else {
-			puzzle.Ink(d.pixels[i*area:][:area], d.side, panels[i].Image())
+		ink := d.pixels[i*area:][:area]
+		switch p := panels[i].(type) {
+		case raven.Panel:
+			d.painter.Ink(ink, p)
+		case shrunk:
+			d.painter.Ink(ink, p.Panel)
+			p.shrink(ink, d.side)
+		default:
+			puzzle.Ink(ink, d.side, p.Image())
 		}
 	})
 	return t.Input(d.pixels, len(panels), d.side, d.side, 1)

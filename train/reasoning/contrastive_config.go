@@ -55,6 +55,8 @@ func (c contrastiveConfig) Validate() error {
 		return fmt.Errorf("the stages perception and rules need labels, which the method %s has not", NoAttributes)
 	case !c.labelled:
 		return nil
+	case max(c.Perception.Mix.Shrunk, c.Rules.Mix.Shrunk, c.Solver.Mix.Shrunk, c.Drawing.Mix.Shrunk) > 0:
+		return fmt.Errorf("shrunk panels have no labels; use the method %s", NoAttributes)
 	case c.Model.Concepts != numTraits || c.Model.ConceptWidth != traitWidth:
 		return fmt.Errorf("model: the labels need %d concepts of width %d; for others, use the method %s", numTraits, traitWidth, NoAttributes)
 	}

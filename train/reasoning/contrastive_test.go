@@ -25,7 +25,7 @@ func TestModelsRecordWhatTheyTrainedOn(t *testing.T) {
 	}{
 		{Contrastive, quickLabelled, []puzzle.Task{puzzle.RPM, puzzle.Analogy, puzzle.OddOneOut, puzzle.SVRT}},
 		{NoAttributes, quickUnlabelled, []puzzle.Task{puzzle.RPM}},
-		{NoAttributes, quickUnlabelled + "[solver.mix]\nodd = 1\n", []puzzle.Task{puzzle.RPM, puzzle.OddOneOut}},
+		{NoAttributes, quickUnlabelled + "[solver.mix]\nodd = 1\nshrunk = 1\n", []puzzle.Task{puzzle.RPM, puzzle.OddOneOut}},
 	} {
 		o := quick(t, c.method, c.config)
 		if err := UCGS(t.Context(), o); err != nil {
@@ -48,6 +48,7 @@ func TestSettingsThatCannotWorkAreExplained(t *testing.T) {
 		{Contrastive, "[model]\nconcepts = 12", "the labels need 11 concepts of width 10"},
 		{Contrastive, "[rules.mix]\nvap = -1", "vap is -1"},
 		{NoAttributes, "[solver.mix]\nnear_misses = 0", "every share is 0"},
+		{Contrastive, "[solver.mix]\nshrunk = 1", "shrunk panels have no labels"},
 		{NoAttributes, "[rules]\nsteps = 5", "need labels"},
 	} {
 		if err := UCGS(t.Context(), quick(t, c.method, c.config)); !strings.Contains(fmt.Sprint(err), c.want) {
@@ -59,7 +60,7 @@ func TestSettingsThatCannotWorkAreExplained(t *testing.T) {
 // The derived sets are RAVEN's panels as an odd one out, or in two rows.
 func TestRAVENIsOnlyEverAWholeMatrix(t *testing.T) {
 	d, _ := openData(train.Options{}, 32)
-	b, _ := newBatch(train.Options{}.Rand("test", 0), d.portions(mix{1, 1, 1, 1, 1, 1}, 60), false)
+	b, _ := newBatch(train.Options{}.Rand("test", 0), d.portions(mix{1, 1, 1, 1, 1, 1, 0}, 60), false)
 	matrices := 0
 	for _, g := range b.groups {
 		for _, l := range g.lessons {
@@ -104,5 +105,18 @@ func TestLabels(t *testing.T) {
 	}
 	if len(codes) != int(oddone.NumShapes) {
 		t.Errorf("%d shapes have %d codes", oddone.NumShapes, len(codes))
+	}
+}
+
+func TestShrinkingScalesAndMovesTheInk(t *testing.T) {
+	const side = 16
+	ink := slices.Repeat([]float32{1}, side*side)
+	shrunk{scale: 0.5, x: 0.5, y: 0.25}.shrink(ink, side)
+	var total float32
+	for _, amount := range ink {
+		total += amount
+	}
+	if inside, left, above := ink[8*side+12], ink[8*side+6], ink[2*side+12]; total != side*side/4 || inside != 1 || left != 0 || above != 0 {
+		t.Error(total, inside, left, above)
 	}
 }

@@ -99,6 +99,7 @@ var generators = []source{
 		}
 		return l, nil
 	}, single: func(rng *rand.Rand) panel { return newScene(rng, 1+rng.IntN(svrt.NumProblems), rng.IntN(2)) }},
+	{name: "shrunk", task: puzzle.RPM, byRows: true, lesson: shrunkLesson},
 }
 
 func ravenSource(name string, scheme raven.Scheme, wrong int) source {
@@ -138,9 +139,12 @@ type mix struct {
 	VAP        float64 `toml:"vap"`
 	Odd        float64 `toml:"odd"`
 	SVRT       float64 `toml:"svrt"`
+	Shrunk     float64 `toml:"shrunk"` // near misses of one shape, scaled down; it has no labels
 }
 
-func (m mix) shares() []float64 { return []float64{m.RAVEN, m.NearMisses, m.PGM, m.VAP, m.Odd, m.SVRT} }
+func (m mix) shares() []float64 {
+	return []float64{m.RAVEN, m.NearMisses, m.PGM, m.VAP, m.Odd, m.SVRT, m.Shrunk}
+}
 
 // Validate implements [nn.Config].
 func (m mix) Validate() (err error) {
@@ -164,7 +168,7 @@ func (d *data) portions(m mix, batch int) (portions []portion) {
 	if d.painter == nil {
 		return []portion{{d.stored(), batch}}
 	}
-	total := m.RAVEN + m.NearMisses + m.PGM + m.VAP + m.Odd + m.SVRT
+	total := m.RAVEN + m.NearMisses + m.PGM + m.VAP + m.Odd + m.SVRT + m.Shrunk
 	for i, share := range m.shares() {
 		if share > 0 {
 			portions = append(portions, portion{generators[i], int(math.Ceil(share * float64(batch) / total))})

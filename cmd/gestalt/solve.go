@@ -77,15 +77,10 @@ func (c *solveCommand) read(path string) (puzzle.Problem, error) {
 	return problem, nil
 }
 
-func (c *solveCommand) draw(estimator solve.Estimator) error {
+func (c *solveCommand) draw(generator solve.Generator) error {
 	// Taken for a switch, as in "--generate a.npz b.npz", the flag would overwrite a puzzle.
 	if !strings.EqualFold(filepath.Ext(c.Generate), ".png") {
 		return fmt.Errorf("--generate %s: the picture's name must end in .png", c.Generate)
-	}
-	generator, ok := estimator.(solve.Generator)
-	if !ok {
-		return fmt.Errorf("--generate: %s only chooses among candidates; give --model one from \"train ucgs --method likelihood\"",
-			cmp.Or(c.Model, "the embedded solver"))
 	}
 	if len(c.Files) > 1 {
 		return fmt.Errorf("--generate draws one picture, but there are %d files", len(c.Files))

@@ -31,13 +31,11 @@ func (s *Server) solve(r *http.Request) (solution, error) {
 	}
 	reply := solution{Label: p.Answer, Answer: judgments[0].Answer, Scores: judgments[0].Scores}
 	reply.Trained = slices.Contains(solve.TrainedOn(s.solver), p.Task)
-	if generator, ok := s.solver.(solve.Generator); ok {
-		panel, err := solve.Draw(generator, p, seeded(seed))
-		if err != nil {
-			return reply, err
-		}
-		reply.Generated = dataURLs(panel)[0]
+	panel, err := solve.Draw(s.solver, p, seeded(seed))
+	if err != nil {
+		return reply, err
 	}
+	reply.Generated = dataURLs(panel)[0]
 	if err := r.Context().Err(); err != nil {
 		return reply, err
 	}

@@ -6,10 +6,10 @@ import (
 	"github.com/gestalt/gestalt/autograd"
 )
 
-// A Network is an [Estimator] that can also work on the caller's tape, where a
+// A Network is a [Generator] that can also work on the caller's tape, where a
 // hook sees every layer and gradients reach the weights.
 type Network interface {
-	Estimator
+	Generator
 	// Forward is LogScores for one query that LogScores accepts: [candidates].
 	Forward(t *autograd.Tape, q Query) *autograd.Var
 }

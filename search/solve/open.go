@@ -10,7 +10,7 @@ import (
 )
 
 // Open loads a model of any kind from a file or a run folder, or the embedded
-// one if path is empty. UCGS-T is also a [Generator].
+// one if path is empty.
 func Open(path string, b tensor.Backend) (Network, error) {
 	read := pretrained.Solver
 	if path != "" {

@@ -65,6 +65,11 @@ func withTokenizer(preset string, c likelihoodConfig) likelihoodConfig {
 	return c
 }
 
+// tenMinutes is how many steps each backbone and its predictor take in about ten minutes of one core.
+var tenMinutes = map[string]struct{ tokenizer, solver int }{
+	"mono": {24_000, 48_000}, "slots": {14_000, 10_000}, "patch": {24_000, 5600},
+}
+
 // ablationPresets gives one of the [Ablations] the data and tokenizer of UCGS-T.
 func ablationPresets(method string) map[string]ablationConfig {
 	presets := map[string]ablationConfig{
@@ -77,6 +82,10 @@ func ablationPresets(method string) map[string]ablationConfig {
 		c.generativePlan, c.Model.Positions, c.Model.Tokenizer = like.generativePlan, like.Model.Positions, like.Model.Tokenizer
 		c.Model.Predictor, c.Model.Backbone, _ = strings.Cut(method, "-")
 		c.Problems = min(c.Problems, 20_000) // vectors take more room than tokens
+		if name == "default" {
+			steps := tenMinutes[c.Model.Backbone]
+			c.Tokenizer.Steps, c.Solver.Steps, c.Solver.ValidateEvery = steps.tokenizer, steps.solver, steps.solver/4
+		}
 		presets[name] = c
 	}
 	return presets

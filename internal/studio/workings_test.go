@@ -14,7 +14,7 @@ import (
 
 // squares is a solver with no attention, whose one score is the sum of its concepts' squares.
 type squares struct {
-	solve.Estimator
+	solve.Generator
 	concepts *nn.Param
 }
 

@@ -89,8 +89,7 @@ func TestRecipesResumeToTheSameWeights(t *testing.T) {
 					t.Error(name, err)
 				}
 			}
-			estimator, err := solve.Open(whole.Out, tensor.CPU{})
-			if _, draws := estimator.(solve.Generator); draws != slices.Contains(c.pictures, "answers.png") || (err != nil) != (c.method == "reconstruction") {
+			if estimator, err := solve.Open(whole.Out, tensor.CPU{}); (err != nil) != (c.method == "reconstruction") {
 				t.Errorf("opened a %T: %v", estimator, err)
 			}
 		})

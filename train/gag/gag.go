@@ -1,6 +1,6 @@
 // Package gag trains the models of "Generative Adversarial Gumbel MCTS for
-// Abstract Visual Composition". It is that paper's Algorithm 1, written once for
-// tangrams and for rectangles:
+// Abstract Visual Composition Generation". It is that paper's Algorithm 1, written
+// once for tangrams and for rectangles:
 //
 //  1. The reward model learns to match figures from the data with their prompts.
 //  2. A pretrained model says which of those prompts' words any other word is like.

@@ -39,12 +39,8 @@ func (n LayerNorm) check(matrices ...Matrix) (gain, stats Matrix) {
 func (n LayerNorm) Forward(dst Matrix, bias []float32) {
 	shift := Repeat(bias, n.X.Rows)
 	gain, stats := n.check(dst, shift)
-	if n.X.empty() {
-		return
-	}
 	// Smaller blocks than usual leave each core the rows that it has just multiplied.
-	inRanges(n.X.Rows, ceilDiv(grain/2, n.X.Cols), func(lo, hi int) {
-		b := block{lo: lo, hi: hi}
+	inRowBlocksOf(grain/2, n.X, func(b block) {
 		active.layerNorm(b.of(dst), b.of(n.X), b.of(gain), b.of(shift), b.of(stats), 1/float32(n.X.Cols), n.Epsilon)
 	})
 }

@@ -29,9 +29,12 @@ func (b block) of(m Matrix) Matrix {
 func rowsPerGrain(m Matrix) int { return ceilDiv(grain, m.Cols) }
 
 // inRowBlocks covers the rows of m, in parallel.
-func inRowBlocks(m Matrix, body func(block)) {
+func inRowBlocks(m Matrix, body func(block)) { inRowBlocksOf(grain, m, body) }
+
+// inRowBlocksOf makes blocks of about the given number of elements.
+func inRowBlocksOf(elements int, m Matrix, body func(block)) {
 	if !m.empty() {
-		inRanges(m.Rows, rowsPerGrain(m), func(lo, hi int) { body(block{lo: lo, hi: hi}) })
+		inRanges(m.Rows, ceilDiv(elements, m.Cols), func(lo, hi int) { body(block{lo: lo, hi: hi}) })
 	}
 }
 

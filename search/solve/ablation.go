@@ -3,7 +3,6 @@ package solve
 import (
 	"image"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env/puzzle"
@@ -31,7 +30,7 @@ func (a *Ablation) LogScores(queries []Query) ([][]float32, error) {
 			return nil, err
 		}
 		given, _ := q.given()
-		panels = slices.Concat(panels, given, q.Candidates)
+		panels = append(append(panels, given...), q.Candidates...)
 	}
 	encoded := encode(a.runner, panels, func(w *workspace, panels []*image.Gray) []float32 { return a.see(w)(panels).Floats() })
 	count, width := a.model.Patches()

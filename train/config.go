@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,9 +16,13 @@ import (
 
 	"github.com/gestalt/gestalt/internal/textfile"
 	"github.com/gestalt/gestalt/nn"
+	"github.com/gestalt/gestalt/train/runs"
 )
 
 // Configure returns the chosen preset, overridden by the options' config file.
+//
+// A run that resumes with its own config.toml takes nothing from the preset. So a
+// setting that is newer than the run is zero, which must mean what was done before it.
 func Configure[C nn.Config](o Options, presets map[string]C) (C, error) {
 	preset := cmp.Or(o.Preset, "default")
 	config, ok := presets[preset]
@@ -30,6 +36,9 @@ func Configure[C nn.Config](o Options, presets map[string]C) (C, error) {
 	if err != nil {
 		return config, err
 	}
+	if o.resumesWith(text) {
+		clearSettings(reflect.ValueOf(&config).Elem())
+	}
 	err = explain(toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&config))
 	if err == nil {
 		err = config.Validate()
@@ -38,6 +47,25 @@ func Configure[C nn.Config](o Options, presets map[string]C) (C, error) {
 		return config, fmt.Errorf("%s: %w", o.ConfigFile, err)
 	}
 	return config, nil
+}
+
+// resumesWith reports whether a config is the very one that the run to be resumed wrote.
+func (o Options) resumesWith(config []byte) bool {
+	_, err := runs.ReadIdentity(o.Out)
+	return o.Resume && err == nil && holds(filepath.Join(o.Out, runs.ConfigFile), config)
+}
+
+// clearSettings zeroes all that TOML can set.
+func clearSettings(config reflect.Value) {
+	for field, value := range config.Fields() {
+		switch {
+		case field.Tag.Get("toml") == "-" || !field.IsExported() && !field.Anonymous:
+		case value.Kind() == reflect.Struct:
+			clearSettings(value)
+		default:
+			value.SetZero()
+		}
+	}
 }
 
 // wrongType matches an error that would name our Go types, which mean nothing to its reader.
@@ -65,22 +93,4 @@ func (o Options) ChooseMethod(methods ...string) (string, error) {
 		return method, nil
 	}
 	return "", fmt.Errorf("no method %q; choose from %s", o.Method, strings.Join(methods, ", "))
-}
-
-// firstDifference describes the first setting in which two TOML texts, written
-// from the same type, differ. It is empty if there is none.
-func firstDifference(before, now string) string {
-	was, is, table := strings.Split(before, "\n"), strings.Split(now, "\n"), ""
-	for i := range min(len(was), len(is)) {
-		if was[i] != is[i] {
-			return fmt.Sprintf("%s%.80s, not %.80s", table, was[i], is[i])
-		}
-		if strings.HasPrefix(was[i], "[") {
-			table = was[i] + " "
-		}
-	}
-	if len(was) != len(is) {
-		return "other settings"
-	}
-	return ""
 }

@@ -1,7 +1,10 @@
 package train_test
 
 import (
+	"errors"
+	"os"
 	"path/filepath"
+	"reflect"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -47,4 +50,36 @@ func TestWrongSettingsAreNamed(t *testing.T) {
 	}
 	_, err := train.Options{Method: "c"}.ChooseMethod("a", "b")
 	expectError(t, err, `no method "c"; choose from a, b`)
+}
+
+// grownConfig is the toy's, with settings that the stored run has not.
+type grownConfig struct {
+	Depth int `toml:"depth"`
+	toyConfig
+	Warm struct {
+		Rate float64 `toml:"rate"`
+		From string  `toml:"from"`
+	} `toml:"warm"`
+	Derived int `toml:"-"`
+}
+
+func TestARunResumesWithoutTheSettingsThatCameAfterIt(t *testing.T) {
+	o, preset := train.Options{Out: t.TempDir(), Resume: true}, grownConfig{Depth: 2, toyConfig: toyPreset(), Derived: 7}
+	preset.Warm.Rate, preset.Warm.From = 0.5, "start"
+	if err := os.CopyFS(o.Out, os.DirFS(storedRun)); err != nil {
+		t.Fatal(err)
+	}
+	resume := func() (grownConfig, error) {
+		config, err := train.Configure(o, map[string]grownConfig{"default": preset})
+		r := toy(o, carryOn)
+		r.Config = config
+		return config, errors.Join(err, train.Run(t.Context(), o, r))
+	}
+	_, err := resume()
+	expectError(t, err, "began with no depth, not depth = 2")
+
+	o.ConfigFile = filepath.Join(storedRun, "config.toml")
+	if got, err := resume(); err != nil || !reflect.DeepEqual(got, grownConfig{toyConfig: toyPreset(), Derived: 7}) {
+		t.Errorf("%+v: %v", got, err)
+	}
 }

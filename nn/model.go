@@ -2,14 +2,13 @@ package nn
 
 import (
 	"encoding/json"
-	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gestalt/gestalt/internal/finite"
 	"github.com/gestalt/gestalt/tensor"
 )
 
@@ -40,12 +39,6 @@ const (
 	kindKey    = "gestalt.kind"
 	configKey  = "gestalt.config"
 )
-
-// A Config is all that a model's constructor needs. It is stored as JSON.
-type Config interface {
-	// Validate reports a setting from which no model can be built.
-	Validate() error
-}
 
 // NewModelArchive returns a file that describes itself: its kind says which
 // constructor to call, and its configuration with what.
@@ -110,7 +103,7 @@ func (a *Archive) Restore(b tensor.Backend, build func(Scope)) (params Params, e
 		}
 	}()
 	root := Scope{builder: &builder{backend: b, supply: func(name string, _ Init, shape tensor.Shape) (values []float32) {
-		if values, err = a.Floats(name, shape); err == nil && !allFinite(values) {
+		if values, err = a.Floats(name, shape); err == nil && !finite.All(values) {
 			err = a.errorf("tensor %s holds NaN or infinity", name)
 		}
 		if err != nil {
@@ -120,24 +113,4 @@ func (a *Archive) Restore(b tensor.Backend, build func(Scope)) (params Params, e
 	}}}
 	build(root)
 	return root.params, nil
-}
-
-func allFinite(values []float32) bool {
-	return !slices.ContainsFunc(values, func(v float32) bool { return v > math.MaxFloat32 || v < -math.MaxFloat32 || v != v })
-}
-
-// Within is for Validate methods: it reports a setting outside [least, most].
-func Within[T int | float32 | float64](name string, value, least, most T) error {
-	if value >= least && value <= most {
-		return nil
-	}
-	return fmt.Errorf("%s is %v, want %v to %v", name, value, least, most)
-}
-
-// Section is for Validate methods: it validates a part of a configuration, and names it in any error.
-func Section(name string, part Config) error {
-	if err := part.Validate(); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return nil
 }

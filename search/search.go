@@ -11,8 +11,9 @@ package search
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
+
+	"github.com/gestalt/gestalt/internal/finite"
 )
 
 // A Searcher grows trees with one model. It and its trees serve one goroutine
@@ -99,8 +100,8 @@ func (s *Searcher[S, A]) askModel(ctx context.Context) error {
 			panic(fmt.Sprintf("search: Evaluate gave %d actions and %d logits", len(leaf.Actions), len(leaf.Logits)))
 		}
 		// Diverged or damaged weights, rather than a mistake in the code.
-		if value := float64(leaf.Value); math.IsNaN(value) || math.IsInf(value, 0) {
-			return fmt.Errorf("search: evaluate: the value is %v", value)
+		if !finite.Is(leaf.Value) {
+			return fmt.Errorf("search: evaluate: the value is %v", leaf.Value)
 		}
 	}
 	return nil

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/internal/finite"
 	"github.com/gestalt/gestalt/nn"
-	"github.com/gestalt/gestalt/tensor"
 )
 
 // findFault explains a step's failure, which was [ErrNotFinite]. Watching every op is
@@ -57,14 +57,14 @@ func (h *faultHunt) place(e autograd.Event) string {
 // cause is empty if the op is blameless.
 func (h *faultHunt) cause(e autograd.Event) string {
 	if e.Backward {
-		if slices.ContainsFunc(e.Inputs, func(x *autograd.Var) bool { return x.Grad() != nil && !allFinite(x.Grad()) }) {
+		if slices.ContainsFunc(e.Inputs, func(x *autograd.Var) bool { return x.Grad() != nil && !finite.All(x.Grad().Floats()) }) {
 			return "the gradient of " + e.Op + ", whose output was finite"
 		}
 		return ""
 	}
 	// Inputs come first: a ReLU or an exponential can hide what it was given.
 	for _, x := range e.Inputs {
-		if allFinite(x.Value()) {
+		if finite.All(x.Value().Floats()) {
 			continue
 		}
 		if i := slices.IndexFunc(h.params, func(p *nn.Param) bool { return p.Value == x.Value() }); i >= 0 {
@@ -72,7 +72,7 @@ func (h *faultHunt) cause(e autograd.Event) string {
 		}
 		return "the data given to " + e.Op
 	}
-	if !allFinite(e.Output.Value()) {
+	if !finite.All(e.Output.Value().Floats()) {
 		return fmt.Sprintf("the output of %s, whose inputs reached ±%.2g", e.Op, largest(e.Inputs))
 	}
 	return ""
@@ -90,13 +90,9 @@ func largest(vars []*autograd.Var) (most float32) {
 // requireFiniteWeights catches what never reached a loss, such as a running variance.
 func (l *loop) requireFiniteWeights() error {
 	for _, p := range l.weights() {
-		if !allFinite(p.Value) {
+		if !finite.All(p.Value.Floats()) {
 			return fmt.Errorf("%w in the weight %s", ErrNotFinite, p.Name)
 		}
 	}
 	return nil
-}
-
-func allFinite(t *tensor.Tensor) bool {
-	return !slices.ContainsFunc(t.Floats(), func(v float32) bool { return !finite(float64(v)) })
 }

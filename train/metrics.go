@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gestalt/gestalt/internal/finite"
 	"github.com/gestalt/gestalt/train/runs"
 )
 
@@ -84,7 +85,7 @@ func (m *metricsLog) add(r runs.Record) error {
 
 func requireFinite(m Metrics) error {
 	for _, name := range m.Names() {
-		if !finite(m[name]) {
+		if !finite.Is(m[name]) {
 			return fmt.Errorf("%w in the metric %s", ErrNotFinite, name)
 		}
 	}

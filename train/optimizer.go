@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/internal/finite"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
 )
@@ -96,12 +97,10 @@ func (a *Adam) gradientNorm(t *autograd.Tape) (float64, error) {
 		}
 	}
 	norm := math.Sqrt(float64(t.Const(squares).Sum().Item()))
-	if finite(norm) {
+	if finite.Is(norm) {
 		return norm, nil
 	}
 	each := squares.Floats()
 	worst := slices.IndexFunc(each, func(v float32) bool { return math.IsNaN(float64(v)) || v == slices.Max(each) })
 	return 0, fmt.Errorf("%w in the norm of the gradient of %s", ErrNotFinite, a.slots[worst].Name)
 }
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/internal/finite"
 )
 
 // A Step is what a stage's Step function works with.
@@ -64,7 +65,7 @@ func (s *Step) MinimizeInParts(name string, batch, size int, loss func(t *autogr
 
 func (s *Step) update(name string, loss float32, optimizer *Adam) error {
 	defer s.Tape.Reset()
-	if !finite(float64(loss)) {
+	if !finite.Is(loss) {
 		return fmt.Errorf("%w in the loss %s", ErrNotFinite, name)
 	}
 	if s.rehearsal {

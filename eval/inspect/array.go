@@ -8,6 +8,7 @@ import (
 
 	"codeberg.org/sbinet/npyio/npy"
 
+	"github.com/gestalt/gestalt/internal/finite"
 	"github.com/gestalt/gestalt/tensor"
 )
 
@@ -42,14 +43,13 @@ type Statistics struct {
 	NotFinite int     `json:"not_finite"` // how many were left out as NaN or infinite
 }
 
-func notFinite(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) }
-
-// finite returns a copy of the values that are.
-func (a Array) finite() []float32 { return slices.DeleteFunc(slices.Clone(a.Values), notFinite) }
+func (a Array) finiteValues() []float32 {
+	return slices.DeleteFunc(slices.Clone(a.Values), func(v float32) bool { return !finite.Is(v) })
+}
 
 // Statistics measures the array. Std divides by n, as NumPy's does.
 func (a Array) Statistics() Statistics {
-	values := a.finite()
+	values := a.finiteValues()
 	s, n := Statistics{NotFinite: len(a.Values) - len(values)}, float64(len(values))
 	if n == 0 {
 		return s

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gestalt/gestalt/internal/finite"
 	"github.com/gestalt/gestalt/tensor"
 )
 
@@ -89,7 +90,7 @@ func (g grid) place(i int) (tile, y, x int) {
 
 // limit is the magnitude that gets the deepest colour.
 func (a Array) limit() float32 {
-	magnitudes := slices.DeleteFunc(a.finite(), func(v float32) bool { return v == 0 })
+	magnitudes := slices.DeleteFunc(a.finiteValues(), func(v float32) bool { return v == 0 })
 	if len(magnitudes) == 0 {
 		return 1
 	}
@@ -101,7 +102,7 @@ func (a Array) limit() float32 {
 }
 
 func colour(v, limit float32) color.RGBA {
-	if notFinite(v) {
+	if !finite.Is(v) {
 		return color.RGBA{A: 255}
 	}
 	deepest, depth := positive, min(1, math.Abs(float64(v/limit)))

@@ -2,11 +2,10 @@ package hub
 
 import (
 	"fmt"
-	"math"
 	"regexp"
-	"slices"
 	"strings"
 
+	"github.com/gestalt/gestalt/internal/finite"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
 )
@@ -53,7 +52,7 @@ func (w *Weights) fill(p *nn.Param, name string) error {
 			if err != nil {
 				return err
 			}
-			if slices.ContainsFunc(values, func(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) }) {
+			if !finite.All(values) {
 				return fmt.Errorf("%s: tensor %s holds NaN or infinity", w.name, name)
 			}
 			stored := arrange(name, tensor.FromFloats(tensor.CPU{}, values, shape...), p.Value.Rank())

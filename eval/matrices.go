@@ -45,17 +45,6 @@ func StoredMatrices(name string, files []puzzle.File) Matrices {
 	}}
 }
 
-// Derive is [Set.Derive].
-func (m Matrices) Derive(d puzzle.Derivation) Matrices {
-	return Matrices{m.Name + ", " + d.String(), m.Files, func(i int) (puzzle.Problem, error) {
-		problem, err := m.Load(i)
-		if err != nil {
-			return problem, err
-		}
-		return derive(d, m.Files[i], problem), nil
-	}}
-}
-
 // Set returns the problems as a stream.
 func (m Matrices) Set() Set {
 	return Set{m.Name, func(yield func(puzzle.Entry, error) bool) {

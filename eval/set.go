@@ -45,14 +45,10 @@ func (s Set) changed(name string, change func(puzzle.File, puzzle.Problem) (puzz
 // matrices. Each depends on its file's name, not on the order of the files.
 func (s Set) Derive(d puzzle.Derivation) Set {
 	return s.changed(s.Name+", "+d.String(), func(file puzzle.File, p puzzle.Problem) (puzzle.Problem, error) {
-		return derive(d, file, p), nil
+		hash := fnv.New64a()
+		io.WriteString(hash, file.Config+filepath.Base(file.Path))
+		return d.From(p, rand.New(rand.NewPCG(hash.Sum64(), uint64(d)))), nil
 	})
-}
-
-func derive(d puzzle.Derivation, file puzzle.File, matrix puzzle.Problem) puzzle.Problem {
-	hash := fnv.New64a()
-	io.WriteString(hash, file.Config+filepath.Base(file.Path))
-	return d.From(matrix, rand.New(rand.NewPCG(hash.Sum64(), uint64(d))))
 }
 
 // blanked returns the same problems with white paper for every panel of their context.

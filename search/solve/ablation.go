@@ -24,15 +24,11 @@ func NewAblation(model *ablation.Model, b tensor.Backend) *Ablation {
 
 // LogScores implements [Estimator].
 func (a *Ablation) LogScores(queries []Query) ([][]float32, error) {
-	var panels []*image.Gray
-	for _, q := range queries {
-		if err := q.fit(a.model.Positions); err != nil {
-			return nil, err
-		}
-		given, _ := q.given()
-		panels = append(append(panels, given...), q.Candidates...)
+	contexts, candidates, err := panelsOf(queries, a.model.Positions)
+	if err != nil {
+		return nil, err
 	}
-	encoded := encode(a.runner, panels, func(w *workspace, panels []*image.Gray) []float32 { return a.see(w)(panels).Floats() })
+	encoded := encode(a.runner, append(contexts, candidates...), func(w *workspace, panels []*image.Gray) []float32 { return a.see(w)(panels).Floats() })
 	count, width := a.model.Patches()
 	scores := make([][]float32, len(queries))
 	a.runner.each(len(queries), func(w *workspace, i int) {

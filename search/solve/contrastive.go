@@ -3,6 +3,7 @@ package solve
 import (
 	"fmt"
 	"image"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -108,15 +109,11 @@ func (c *Contrastive) Distances(picture *image.Gray, candidates []*image.Gray) [
 
 // read finds the concepts of every panel.
 func (c *Contrastive) read(queries ...Query) (encodings[float32], error) {
-	var panels []*image.Gray
-	for _, q := range queries {
-		if err := q.fit(len(q.Context)); err != nil {
-			return nil, err
-		}
-		given, _ := q.given()
-		panels = append(append(panels, given...), q.Candidates...)
+	contexts, candidates, err := panelsOf(queries, math.MaxInt)
+	if err != nil {
+		return nil, err
 	}
-	return c.encode(panels), nil
+	return c.encode(append(contexts, candidates...)), nil
 }
 
 func (c *Contrastive) encode(panels []*image.Gray) encodings[float32] {

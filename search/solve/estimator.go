@@ -51,6 +51,18 @@ func (q Query) fit(positions int) error {
 	return nil
 }
 
+// panelsOf lists the given panels and the candidates of queries that must all fit a model.
+func panelsOf(queries []Query, positions int) (contexts, candidates []*image.Gray, err error) {
+	for _, q := range queries {
+		if err := q.fit(positions); err != nil {
+			return nil, nil, err
+		}
+		given, _ := q.given()
+		contexts, candidates = append(contexts, given...), append(candidates, q.Candidates...)
+	}
+	return contexts, candidates, nil
+}
+
 // An Estimator measures predictability. Goroutines may share one.
 type Estimator interface {
 	// LogScores returns, for each query and each of its candidates,

@@ -65,13 +65,9 @@ func (l *Likelihood) Distances(picture *image.Gray, candidates []*image.Gray) (d
 // read finds the tokens of every panel, and the concepts of those in a context.
 func (l *Likelihood) read(queries []Query) (tokens encodings[int], concepts encodings[float32], err error) {
 	m := l.model
-	var contexts, candidates []*image.Gray
-	for _, q := range queries {
-		if err := q.fit(m.Positions); err != nil {
-			return nil, nil, err
-		}
-		given, _ := q.given()
-		contexts, candidates = append(contexts, given...), append(candidates, q.Candidates...)
+	contexts, candidates, err := panelsOf(queries, m.Positions)
+	if err != nil {
+		return nil, nil, err
 	}
 	tokens = encode(l.runner, append(candidates, contexts...), func(w *workspace, panels []*image.Gray) []int {
 		return m.VQVAE.Encode(w.ink(panels, m.Tokenizer.Side)).Ints()

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/internal/testenv"
 )
 
@@ -33,10 +34,10 @@ func documented(t *testing.T) (commands []string) {
 		}
 		return err
 	})
-	must(t, err)
+	must.Succeed(t, err)
 	for _, page := range pages {
 		text, err := os.ReadFile(page)
-		must(t, err)
+		must.Succeed(t, err)
 		for _, block := range codeBlock.FindAllStringSubmatch(string(text), -1) {
 			if block[1] != "" && block[1] != "sh" {
 				continue
@@ -101,9 +102,9 @@ func (u user) trainBriefly(t *testing.T, line string) {
 	command.await(t, `parameters on`)
 	command.stop()
 	config, err := os.ReadFile(filepath.Join(probe, "config.toml"))
-	must(t, err)
+	must.Succeed(t, err)
 	config = longTime.ReplaceAll(longCount.ReplaceAll(config, []byte("$1 = 2")), []byte("minutes = 0.001"))
-	must(t, os.WriteFile(filepath.Join(u.home, short), config, 0o666))
+	must.Succeed(t, os.WriteFile(filepath.Join(u.home, short), config, 0o666))
 	u.run(t, line+" --config "+short)
 }
 
@@ -111,7 +112,7 @@ func (u user) serve(t *testing.T, line string) {
 	command := u.start(t, line+" --addr 127.0.0.1:0 --pairs 2")
 	defer command.stop()
 	response, err := http.Get(command.await(t, `http://127\S+`))
-	must(t, err)
+	must.Succeed(t, err)
 	if response.Body.Close(); response.StatusCode != http.StatusOK {
 		t.Error(response.Status)
 	}

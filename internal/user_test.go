@@ -19,33 +19,27 @@ import (
 
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/internal/kilogramtest"
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/internal/testenv"
 )
 
 // A user types the docs' commands into a shell, in a home of their own.
 type user struct{ home string }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // newUser has the files that the docs take for granted.
 func newUser(t *testing.T) user {
 	u := user{t.TempDir()}
-	must(t, os.CopyFS(filepath.Join(u.home, "kilogram"), os.DirFS(kilogramtest.Folder(t))))
+	must.Succeed(t, os.CopyFS(filepath.Join(u.home, "kilogram"), os.DirFS(kilogramtest.Folder(t))))
 	u.run(t, `echo swan >words.txt; mkdir my-panels
 		gestalt data generate iraven --out I-RAVEN -n 70 && gestalt data generate odd --out g1set -n 20
 		cp -r I-RAVEN data; cp -r I-RAVEN RAVEN-and-PGM; mkdir datasets; cp -r I-RAVEN datasets
 		cp "$(ls I-RAVEN/*/*.npz | head -1)" RAVEN_8_test.npz; cp "$(find g1set -name '*.png' | head -1)" odd.png; mv odd.png g1set/0007.png`)
 	p, err := puzzle.Read(filepath.Join(u.home, "RAVEN_8_test.npz"))
-	must(t, err)
+	must.Succeed(t, err)
 	for i, panel := range p.Panels() {
 		file, err := os.Create(filepath.Join(u.home, "my-panels", fmt.Sprint(i+1, ".png")))
-		must(t, err)
-		must(t, errors.Join(png.Encode(file, panel), file.Close()))
+		must.Succeed(t, err)
+		must.Succeed(t, errors.Join(png.Encode(file, panel), file.Close()))
 	}
 	return u
 }
@@ -54,7 +48,7 @@ func newUser(t *testing.T) user {
 func (u user) provide(t *testing.T, line string) string {
 	words := strings.Fields(line)
 	if i := slices.Index(words, "--out"); i >= 0 && filepath.IsLocal(words[i+1]) {
-		must(t, os.RemoveAll(filepath.Join(u.home, words[i+1])))
+		must.Succeed(t, os.RemoveAll(filepath.Join(u.home, words[i+1])))
 	}
 	return regexp.MustCompile(` --runs( runs/\S+)+`).ReplaceAllStringFunc(line, func(list string) string {
 		trained := slices.DeleteFunc(strings.Fields(list), func(word string) bool {
@@ -90,8 +84,8 @@ type job struct {
 func (u user) start(t *testing.T, line string) job {
 	command := u.shell(t, "exec "+line+" 2>&1")
 	output, err := command.StdoutPipe()
-	must(t, err)
-	must(t, command.Start())
+	must.Succeed(t, err)
+	must.Succeed(t, command.Start())
 	return job{command, bufio.NewReader(output)}
 }
 

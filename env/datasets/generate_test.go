@@ -19,24 +19,18 @@ import (
 	"github.com/gestalt/gestalt/env/pgm"
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/env/raven"
+	"github.com/gestalt/gestalt/internal/must"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func generated(t *testing.T, o Options) string {
 	dir := filepath.Join(t.TempDir(), "new")
-	must(t, Generate(t.Context(), dir, o))
+	must.Succeed(t, Generate(t.Context(), dir, o))
 	return dir
 }
 
 func contents(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
-	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+	must.Succeed(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -62,9 +56,9 @@ func TestFilesReadBackAsGenerated(t *testing.T) {
 	} {
 		dir, got := generated(t, Options{Set: set, Count: 2, Seed: 5}), puzzle.Problem{}
 		for entry, err := range want.problem.Task.Walk(dir) {
-			if must(t, err); entry.Path == filepath.Join(dir, want.path) {
+			if must.Succeed(t, err); entry.Path == filepath.Join(dir, want.path) {
 				got, err = entry.Load()
-				must(t, err)
+				must.Succeed(t, err)
 			}
 		}
 		if got.Answer != want.problem.Answer || len(got.Context) != len(want.problem.Context) ||
@@ -77,9 +71,9 @@ func TestFilesReadBackAsGenerated(t *testing.T) {
 func TestSVRTReadsBackAsEpisodes(t *testing.T) {
 	dir, episodes := generated(t, Options{Set: SVRT, Count: 23 * 2 * 9}), 0
 	for entry, err := range puzzle.SVRT.Walk(dir) {
-		must(t, err)
+		must.Succeed(t, err)
 		_, err = entry.Load()
-		must(t, err)
+		must.Succeed(t, err)
 		episodes++
 	}
 	if _, err := os.Stat(filepath.Join(dir, "results_problem_23", "sample_1_0008.png")); err != nil || episodes != 23 {
@@ -90,9 +84,9 @@ func TestSVRTReadsBackAsEpisodes(t *testing.T) {
 func TestAnnotations(t *testing.T) {
 	flags := func(path, name string) (values []uint8) {
 		file, err := npz.Open(path)
-		must(t, err)
+		must.Succeed(t, err)
 		defer file.Close()
-		must(t, file.Read(name+".npy", &values))
+		must.Succeed(t, file.Read(name+".npy", &values))
 		return values
 	}
 	path := filepath.Join(generated(t, Options{Set: RAVEN, Count: 1}), "center_single/RAVEN_0_train.npz")
@@ -105,8 +99,8 @@ func TestAnnotations(t *testing.T) {
 	problem := pgm.Matrix(rand.New(rand.NewPCG(1, 1)))
 	problem.Rules = []pgm.Rule{{Attribute: pgm.LineType, Relation: pgm.XOR}, {Attribute: pgm.ShapeSize, Relation: pgm.Progression}}
 	file, err := os.Create(path)
-	must(t, err)
-	must(t, errors.Join(problem.WriteNPZ(file), file.Close()))
+	must.Succeed(t, err)
+	must.Succeed(t, errors.Join(problem.WriteNPZ(file), file.Close()))
 	table, union := flags(path, "relation_structure_encoded"), flags(path, "meta_target")
 	if !slices.Equal(table, []uint8{1: 1, 6: 1, 8: 1, 12: 1, 17: 1, 19: 1, 47: 0}) || !slices.Equal(union, []uint8{1, 1, 0, 0, 0, 1, 1, 1, 1, 0, 0, 0}) {
 		t.Errorf("relation_structure_encoded %v, meta_target %v", table, union)

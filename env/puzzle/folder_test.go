@@ -16,11 +16,13 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/gestalt/gestalt/internal/must"
 )
 
 func pngFile(t *testing.T, picture image.Image) []byte {
 	var file bytes.Buffer
-	must(t, png.Encode(&file, picture))
+	must.Succeed(t, png.Encode(&file, picture))
 	return file.Bytes()
 }
 
@@ -55,7 +57,7 @@ func TestReadPictureFormats(t *testing.T) {
 	}
 	grey := color.Gray{0x66}
 	var photo bytes.Buffer
-	must(t, jpeg.Encode(&photo, filled(image.NewRGBA(bounds), grey), &jpeg.Options{Quality: 100}))
+	must.Succeed(t, jpeg.Encode(&photo, filled(image.NewRGBA(bounds), grey), &jpeg.Options{Quality: 100}))
 	for name, file := range map[string][]byte{
 		"palette":     pngFile(t, filled(image.NewPaletted(bounds, palette.WebSafe), grey)),
 		"16-bit":      pngFile(t, filled(image.NewGray16(bounds), grey)),
@@ -63,7 +65,7 @@ func TestReadPictureFormats(t *testing.T) {
 		"JPEG":        photo.Bytes(),
 	} {
 		got, err := readPicture(save(t, t.TempDir(), "picture", file))
-		must(t, err)
+		must.Succeed(t, err)
 		if got.GrayAt(3, 3) != grey {
 			t.Errorf("%s: got %v, want %v", name, got.GrayAt(3, 3), grey)
 		}
@@ -81,7 +83,7 @@ func TestReadFolderErrors(t *testing.T) {
 		_, err := Read(dir)
 		wantError(t, err, path, cause)
 	}
-	must(t, os.Remove(filepath.Join(dir, "panel 1.png")))
+	must.Succeed(t, os.Remove(filepath.Join(dir, "panel 1.png")))
 	_, err := Read(dir)
 	wantError(t, err, dir, "found 15")
 }
@@ -99,9 +101,9 @@ func TestList(t *testing.T) {
 		{save(t, dir, "test/c/validation-2.npz", nil), "c", Validation},
 	}
 	save(t, dir, "a/RAVEN_9_test.xml", nil)
-	must(t, os.Symlink(dir, filepath.Join(dir, "loop")))
+	must.Succeed(t, os.Symlink(dir, filepath.Join(dir, "loop")))
 	got, err := List(dir)
-	must(t, err)
+	must.Succeed(t, err)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}

@@ -16,6 +16,7 @@ import (
 	"codeberg.org/sbinet/npyio/npz"
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/internal/testenv"
 )
 
@@ -56,32 +57,25 @@ func npzFile(t testing.TB, image, target []byte) []byte {
 	for name, contents := range map[string][]byte{imageMember: image, targetMember: target} {
 		if contents != nil {
 			member, err := archive.CreateHeader(&zip.FileHeader{Name: name})
-			must(t, err)
+			must.Succeed(t, err)
 			member.Write(contents)
 		}
 	}
-	must(t, archive.Close())
+	must.Succeed(t, archive.Close())
 	return file.Bytes()
 }
 
 func save(t *testing.T, dir, name string, contents []byte) string {
 	path := filepath.Join(dir, name)
-	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	must(t, os.WriteFile(path, contents, 0o644))
+	must.Succeed(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	must.Succeed(t, os.WriteFile(path, contents, 0o644))
 	return path
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func wantProblem(t *testing.T, path string, want Problem) {
 	t.Helper()
 	got, err := Read(path)
-	must(t, err)
+	must.Succeed(t, err)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -122,7 +116,7 @@ func TestReadNPZWithOneForWhite(t *testing.T) {
 		"overshoot": npyFile("<f4", "False", "16, 2, 3", counting(func(i int) float32 { return float32(i%2) * 1.000001 })),
 	} {
 		got, err := Read(save(t, t.TempDir(), "p.npz", npzFile(t, image, nil)))
-		must(t, err)
+		must.Succeed(t, err)
 		if want := []uint8{0, 255, 0, 255, 0, 255}; !slices.Equal(got.Context[0].Pix, want) {
 			t.Errorf("%s: got %v, want %v", name, got.Context[0].Pix, want)
 		}
@@ -136,8 +130,8 @@ func TestReadNPZErrors(t *testing.T) {
 	var huge bytes.Buffer
 	archive := zip.NewWriter(&huge)
 	_, err := archive.CreateRaw(&zip.FileHeader{Name: imageMember, UncompressedSize64: 1 << 30})
-	must(t, err)
-	must(t, archive.Close())
+	must.Succeed(t, err)
+	must.Succeed(t, archive.Close())
 	for cause, file := range map[string][]byte{
 		"not an npz file":        []byte("hello"),
 		"truncated one":          whole[:len(whole)/2],
@@ -167,18 +161,18 @@ func TestReadNPZErrors(t *testing.T) {
 func TestWriteNPZ(t *testing.T) {
 	for _, answer := range []int{NoAnswer, 7} {
 		var file bytes.Buffer
-		must(t, sample(answer).WriteNPZ(&file))
+		must.Succeed(t, sample(answer).WriteNPZ(&file))
 		path := save(t, t.TempDir(), "p.npz", file.Bytes())
 		wantProblem(t, path, sample(answer))
 
 		other, err := npz.Open(path)
-		must(t, err)
+		must.Succeed(t, err)
 		var pixels []uint8
-		must(t, other.Read(imageMember, &pixels))
+		must.Succeed(t, other.Read(imageMember, &pixels))
 		if shape := other.Header(imageMember).Descr.Shape; !slices.Equal(shape, []int{16, 2, 3}) || pixels[95] != 95 {
 			t.Errorf("another reader sees shape %v and pixels %v", shape, pixels)
 		}
-		must(t, other.Close())
+		must.Succeed(t, other.Close())
 	}
 }
 
@@ -202,7 +196,7 @@ func FuzzReadNPZ(f *testing.F) {
 	f.Fuzz(func(t *testing.T, image, target []byte) {
 		file := npzFile(t, image, target)
 		archive, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
-		must(t, err)
+		must.Succeed(t, err)
 		if p, err := RPM.readArchive(archive); err == nil {
 			if size, err := commonSize(p.Panels()); err != nil || size.X*size.Y == 0 || len(p.Panels()) != 16 || p.Answer < NoAnswer || p.Answer > 7 {
 				t.Errorf("accepted %d panels of %v with the answer %d: %v", len(p.Panels()), size, p.Answer, err)
@@ -215,10 +209,10 @@ func BenchmarkRead(b *testing.B) {
 	for name, dataset := range map[string]string{"stored": "avr/iraven", "deflated": "avr/ravenfair"} {
 		b.Run(name, func(b *testing.B) {
 			files, err := List(testenv.Data(b, dataset))
-			must(b, err)
+			must.Succeed(b, err)
 			for i := 0; b.Loop(); i++ {
 				_, err := Read(files[i%len(files)].Path)
-				must(b, err)
+				must.Succeed(b, err)
 			}
 		})
 	}

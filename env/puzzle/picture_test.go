@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/gestalt/gestalt/internal/must"
 )
 
 func TestInkIsTheAreaMean(t *testing.T) {
@@ -37,9 +39,9 @@ func TestInkIsTheAreaMean(t *testing.T) {
 
 func TestWriteSheet(t *testing.T) {
 	var file bytes.Buffer
-	must(t, sample(5).WriteSheet(&file))
+	must.Succeed(t, sample(5).WriteSheet(&file))
 	sheet, err := png.Decode(&file)
-	must(t, err)
+	must.Succeed(t, err)
 	for at, want := range map[image.Point]color.RGBA{
 		{264, 6}:   {6, 6, 6, 255},       // the second panel's first pixel
 		{516, 430}: {255, 255, 255, 255}, // the missing panel

@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/internal/testenv"
 )
 
@@ -41,7 +42,7 @@ func loadAll(task Task, dir string) (problems []Problem, err error) {
 func wantProblems(t *testing.T, task Task, dir string, want ...Problem) {
 	t.Helper()
 	got, err := loadAll(task, dir)
-	must(t, err)
+	must.Succeed(t, err)
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
@@ -50,7 +51,7 @@ func wantProblems(t *testing.T, task Task, dir string, want ...Problem) {
 func TestTaskNames(t *testing.T) {
 	var task Task
 	for want, name := range []string{"rpm", "analogy", "odd", "svrt"} {
-		if must(t, task.UnmarshalText([]byte(name))); task != Task(want) || task.String() != name {
+		if must.Succeed(t, task.UnmarshalText([]byte(name))); task != Task(want) || task.String() != name {
 			t.Errorf("%s is task %d, %s", name, task, task)
 		}
 	}
@@ -68,7 +69,7 @@ func TestFoldersOfEachTask(t *testing.T) {
 			save(t, dir, fmt.Sprint(i+1, ".png"), pngFile(t, panel))
 		}
 		got, err := want.Task.Read(dir)
-		must(t, err)
+		must.Succeed(t, err)
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Error(diff)
 		}
@@ -96,7 +97,7 @@ func TestAnalogyFiles(t *testing.T) {
 func TestStrips(t *testing.T) {
 	dir, want := t.TempDir(), Problem{OddOneOut, []*image.Gray{}, dots(0, 255, 63, 254), 3}
 	var file bytes.Buffer
-	must(t, want.WriteStrip(&file))
+	must.Succeed(t, want.WriteStrip(&file))
 	strip := save(t, dir, "0000.png", file.Bytes())
 	_, err := loadAll(OddOneOut, dir)
 	wantError(t, err, dir, "no answers.csv")
@@ -136,7 +137,7 @@ func TestWalkHoldsFewNames(t *testing.T) {
 	dir := t.TempDir()
 	original := save(t, dir, "original", nil)
 	for i := range files {
-		must(t, os.Link(original, filepath.Join(dir, fmt.Sprintf("%0200d.npz", i))))
+		must.Succeed(t, os.Link(original, filepath.Join(dir, fmt.Sprintf("%0200d.npz", i))))
 	}
 	heap := func() int {
 		var stats runtime.MemStats
@@ -146,7 +147,7 @@ func TestWalkHoldsFewNames(t *testing.T) {
 	}
 	before, seen := heap(), 0
 	for _, err := range RPM.Walk(dir) {
-		must(t, err)
+		must.Succeed(t, err)
 		if seen++; seen%1000 == 1 && heap()-before > 200_000 {
 			t.Errorf("%d bytes are held after %d files", heap()-before, seen)
 		}
@@ -159,16 +160,16 @@ func TestWalkHoldsFewNames(t *testing.T) {
 func TestRealG1SetAndSVRT(t *testing.T) {
 	entries := func(task Task, dataset string) (all []Entry) {
 		for entry, err := range task.Walk(testenv.Data(t, dataset)) {
-			must(t, err)
+			must.Succeed(t, err)
 			all = append(all, entry)
 		}
 		return all
 	}
 	strips, episodes := entries(OddOneOut, "avr/g1set"), entries(SVRT, "avr/svrt")
 	first, err := strips[0].Load()
-	must(t, err)
+	must.Succeed(t, err)
 	last, err := strips[len(strips)-1].Load()
-	must(t, err)
+	must.Succeed(t, err)
 	odd := first.Candidates[first.Answer] // a black square on a transparent ground
 	got := []int{len(strips), len(episodes), len(first.Candidates), len(last.Candidates), first.Answer, int(odd.GrayAt(0, 0).Y), int(odd.GrayAt(50, 50).Y)}
 	if want := []int{500, 253, 4, 5, 1, 255, 0}; !slices.Equal(got, want) {

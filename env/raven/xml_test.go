@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gestalt/gestalt/env/puzzle"
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/internal/testenv"
 )
 
@@ -52,15 +53,15 @@ func officialProblems(t *testing.T, dataset string) []officialProblem {
 	var problems []officialProblem
 	for config := range NumConfigs {
 		files, err := puzzle.List(testenv.Data(t, "avr/"+dataset+"/"+config.String()))
-		must(t, err)
+		must.Succeed(t, err)
 		for _, file := range files {
 			text, err := os.ReadFile(strings.TrimSuffix(file.Path, "npz") + "xml")
 			if os.IsNotExist(err) {
 				continue
 			}
-			must(t, err)
+			must.Succeed(t, err)
 			pictures, err := puzzle.Read(file.Path)
-			must(t, err)
+			must.Succeed(t, err)
 			p := parseXML(t, text, config)
 			p.Answer = pictures.Answer
 			problems = append(problems, officialProblem{p, file.Path, pictures})
@@ -75,16 +76,16 @@ func officialProblems(t *testing.T, dataset string) []officialProblem {
 
 func parseXML(t *testing.T, text []byte, config Config) (p Problem) {
 	var parsed xmlProblem
-	must(t, xml.Unmarshal(text, &parsed))
+	must.Succeed(t, xml.Unmarshal(text, &parsed))
 	var panels []Panel
 	for _, described := range parsed.Panels {
 		panel, first := Panel{Config: config}, 0
 		for i, layout := range described.Layouts {
 			var boxes [][4]float64
-			must(t, json.Unmarshal([]byte(layout.Position), &boxes))
+			must.Succeed(t, json.Unmarshal([]byte(layout.Position), &boxes))
 			for _, e := range layout.Entities {
 				var box [4]float64
-				must(t, json.Unmarshal([]byte(e.Box), &box))
+				must.Succeed(t, json.Unmarshal([]byte(e.Box), &box))
 				panel.Slots[first+slices.Index(boxes, box)] = Entity{Shape(e.Type), e.Size, e.Color, e.Angle}
 			}
 			first += configs[config].components[i].slots
@@ -102,11 +103,4 @@ func parseXML(t *testing.T, text []byte, config Config) (p Problem) {
 		p.Rules = append(p.Rules, Rules{rules[0], [3]Rule(rules[1:]), parsed.Panels[0].Layouts[i].Uniformity == 3})
 	}
 	return p
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -16,17 +16,11 @@ import (
 	"github.com/gestalt/gestalt/eval"
 	"github.com/gestalt/gestalt/internal/atomicfile"
 	"github.com/gestalt/gestalt/internal/kilogramtest"
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/nn/pretrained"
 	"github.com/gestalt/gestalt/search/compose"
 	"github.com/gestalt/gestalt/tensor"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // marked makes a study of ten pairs in which only the generated figures have a piece.
 func marked(t *testing.T) (dir string) {
@@ -35,14 +29,14 @@ func marked(t *testing.T) (dir string) {
 		d.Pairs = append(d.Pairs, pair{Prompt: fmt.Sprint(i), Source: fmt.Sprint(i), Generated: Shape{nil}})
 	}
 	dir = t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, PairsFile), must(json.Marshal(d)), 0o666); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, PairsFile), must.Have(json.Marshal(d)), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	return dir
 }
 
 func opened(t *testing.T, dir string) *Study {
-	s := must(Open(dir))
+	s := must.Have(Open(dir))
 	t.Cleanup(func() { s.Close() })
 	return s
 }
@@ -50,7 +44,7 @@ func opened(t *testing.T, dir string) *Study {
 // take answers some trials, the first wins of them for the generated figure.
 func take(t *testing.T, s *Study, name string, trials, wins int) (prompts []string, generatedOn []Side) {
 	for i := range trials {
-		trial, sides := must(s.Next(name)), []Side{Left, Right}
+		trial, sides := must.Have(s.Next(name)), []Side{Left, Right}
 		if trial.Left == nil {
 			slices.Reverse(sides)
 		}
@@ -72,7 +66,7 @@ func TestEachParticipantHasTheirOwnOrderAndSides(t *testing.T) {
 	if slices.Equal(first, second) || slices.Equal(firstSides, secondSides) || strings.Join(slices.Sorted(slices.Values(first)), "") != "0123456789" {
 		t.Errorf("want every pair once, dealt differently: %v %v, %v %v", first, firstSides, second, secondSides)
 	}
-	if lefts := strings.Count(fmt.Sprint(firstSides), "left"); lefts != 5 || must(s.Next(" p1 ")) != nil {
+	if lefts := strings.Count(fmt.Sprint(firstSides), "left"); lefts != 5 || must.Have(s.Next(" p1 ")) != nil {
 		t.Errorf("%d of ten on the left, or an eleventh trial", lefts)
 	}
 }
@@ -110,7 +104,7 @@ func TestAnswersOutliveACrashAndAnEditor(t *testing.T) {
 		dir := marked(t)
 		s, path := opened(t, dir), filepath.Join(dir, AnswersFile)
 		take(t, s, "p1", 3, 3)
-		saved := string(must(os.ReadFile(path))) // before any Close
+		saved := string(must.Have(os.ReadFile(path))) // before any Close
 		s.Close()
 		if err := os.WriteFile(path, []byte(change(saved)), 0o666); err != nil {
 			t.Fatal(err)
@@ -133,7 +127,7 @@ func TestNoAnswerIsAcceptedIntoAFileThatHasChanged(t *testing.T) {
 		dir := marked(t)
 		s, path := opened(t, dir), filepath.Join(dir, AnswersFile)
 		take(t, s, "p1", 1, 0)
-		if change(path, must(os.ReadFile(path))) != nil {
+		if change(path, must.Have(os.ReadFile(path))) != nil {
 			continue // Windows lets no program remove an open file
 		}
 		if err := s.Answer("p1", 2, Left); !strings.Contains(fmt.Sprint(err), "not saved") || s.Results().Pooled.N != 1 {
@@ -147,7 +141,7 @@ func TestAMistypedLastLineIsNotTakenForATornOne(t *testing.T) {
 	dir := marked(t)
 	path := filepath.Join(dir, AnswersFile)
 	os.WriteFile(path, []byte(log), 0o666)
-	if _, err := Open(dir); !strings.Contains(fmt.Sprint(err), "line 1") || string(must(os.ReadFile(path))) != log {
+	if _, err := Open(dir); !strings.Contains(fmt.Sprint(err), "line 1") || string(must.Have(os.ReadFile(path))) != log {
 		t.Errorf("got %v, or the line is gone", err)
 	}
 }
@@ -174,9 +168,9 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestCreatePairsEachLabelWithItsOwnFigure(t *testing.T) {
-	m := must(compose.Load(must(pretrained.Tangram("")), tensor.CPU{}, compose.Tangram))
+	m := must.Have(compose.Load(must.Have(pretrained.Tangram("")), tensor.CPU{}, compose.Tangram))
 	m.Config.Attempts = 1
-	examples, dir := must(kilogram.Load(kilogramtest.Folder(t))).Heldout, filepath.Join(t.TempDir(), "new")
+	examples, dir := must.Have(kilogram.Load(kilogramtest.Folder(t))).Heldout, filepath.Join(t.TempDir(), "new")
 	if err := Create(t.Context(), dir, m, examples, 11, 1); !strings.Contains(fmt.Sprint(err), "cannot make 11 pairs") {
 		t.Errorf("from ten figures: %v", err)
 	}

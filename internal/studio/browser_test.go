@@ -15,6 +15,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
+
+	"github.com/gestalt/gestalt/internal/must"
 )
 
 var shots = flag.String("shots", "", "a folder for screenshots of every view")
@@ -81,7 +83,7 @@ func script(expression string) string {
 }
 
 func (b tab) read(expression string) string {
-	return must(chromedp.Run(b.ctx, chromedp.Evaluate[string](script("String("+expression+")"))))
+	return must.Have(chromedp.Run(b.ctx, chromedp.Evaluate[string](script("String("+expression+")"))))
 }
 
 // until waits for an expression to be true.
@@ -115,7 +117,7 @@ func (b tab) look(name string) {
 		width  int64
 		scheme string
 	}{{360, "dark"}, {1280, "light"}} {
-		must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
+		must.Have(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{
 			{Name: "prefers-color-scheme", Value: screen.scheme}, {Name: "prefers-reduced-motion", Value: "reduce"}}}))
 		b.do(chromedp.EmulateViewport(screen.width, 800))
 		b.until(`innerWidth == %d && $$("img").every((img) => img.complete && img.naturalWidth)`, screen.width)
@@ -123,7 +125,7 @@ func (b tab) look(name string) {
 			b.Errorf("%s scrolls sideways at %d pixels", name, screen.width)
 		}
 		if *shots != "" {
-			picture := must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100)))
+			picture := must.Have(chromedp.Run(b.ctx, chromedp.FullScreenshot(100)))
 			check(os.WriteFile(filepath.Join(*shots, name+"-"+screen.scheme+".png"), picture, 0o666))
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gestalt/gestalt/internal/must"
 )
 
 const swan = `{"prompt": "a swan", "count": 1}`
@@ -122,14 +124,14 @@ func TestAPromptIsTextInAnSVG(t *testing.T) {
 func TestNoTextIsParsedAsMarkupAndNoOtherSiteIsNamed(t *testing.T) {
 	s := open(t)
 	forbidden := regexp.MustCompile(`innerHTML|outerHTML|insertAdjacentHTML|document\.write|eval\(|https?://\S*`)
-	for _, file := range must(fs.ReadDir(embedded, "web")) {
+	for _, file := range must.Have(fs.ReadDir(embedded, "web")) {
 		content := strings.ReplaceAll(s.expect(s.get("/"+file.Name()), 200, ""), "http://www.w3.org/2000/svg", "") // a name, never fetched
 		if found := forbidden.FindString(content); found != "" {
 			t.Errorf("%s has %s", file.Name(), found)
 		}
 	}
 	// An error repeats its input, so it must not be taken for a page.
-	response := must(http.DefaultClient.Do(s.post("/api/compose", `{"<b>": 1}`)))
+	response := must.Have(http.DefaultClient.Do(s.post("/api/compose", `{"<b>": 1}`)))
 	response.Body.Close()
 	for name, want := range map[string]string{"Content-Type": "text/plain", "X-Content-Type-Options": "nosniff", "Content-Security-Policy": "default-src 'self'"} {
 		if got := response.Header.Get(name); !strings.HasPrefix(got, want) {

@@ -16,6 +16,7 @@ import (
 	"github.com/gestalt/gestalt/env/datasets"
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/internal/atomicfile"
+	"github.com/gestalt/gestalt/internal/must"
 )
 
 // TestThePage uses every view with the keyboard alone.
@@ -47,7 +48,7 @@ func useCompose(b tab, _ *site) {
 	equal(b.T, "pinned pieces", b.read(firstTwo), pinned)
 
 	downloads := b.TempDir()
-	must(chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}))
+	must.Have(chromedp.CallBrowser(b.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}))
 	b.press("[data-format=svg]", kb.Enter)
 	var svg []byte
 	for start := time.Now(); len(svg) == 0 && time.Since(start) < patience; time.Sleep(50 * time.Millisecond) {

@@ -20,6 +20,7 @@ import (
 	"github.com/gestalt/gestalt/eval/study"
 	"github.com/gestalt/gestalt/internal/atomicfile"
 	"github.com/gestalt/gestalt/internal/kilogramtest"
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/ucgs"
 	"github.com/gestalt/gestalt/nn/vqvae"
@@ -28,11 +29,6 @@ import (
 
 // markup is a prompt, a name and a file name that must stay text.
 const markup = "<img src=x onerror=alert(1)> &amp; cat"
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
 
 func check(err error) {
 	if err != nil {
@@ -51,12 +47,12 @@ type site struct {
 // open starts a site, once each function has prepared it.
 func open(t *testing.T, prepare ...func(*site)) *site {
 	s := &site{t: t, runs: t.TempDir()}
-	s.Server = must(New(Options{Backend: tensor.CPU{}, Solver: tinySolver(t), Runs: []string{s.runs}, Hosts: []string{"classroom.test"}}))
+	s.Server = must.Have(New(Options{Backend: tensor.CPU{}, Solver: tinySolver(t), Runs: []string{s.runs}, Hosts: []string{"classroom.test"}}))
 	s.Composer.Config.Attempts = 1
 	for _, f := range prepare {
 		f(s)
 	}
-	listener, done := must(net.Listen("tcp", "127.0.0.1:0")), make(chan error)
+	listener, done := must.Have(net.Listen("tcp", "127.0.0.1:0")), make(chan error)
 	go func() { done <- s.Serve(t.Context(), listener) }()
 	t.Cleanup(func() { check(<-done) })
 	s.url = "http://" + listener.Addr().String()
@@ -69,14 +65,14 @@ func tinySolver(t *testing.T) (path string) {
 		Tokenizer:   vqvae.Config{Side: 32, Channels: 1, Halvings: 3, Width: 8, Hidden: 4, Quantizer: nn.QuantizerConfig{Codes: 32, Width: 4}}}
 	ucgs.New(scope, config)
 	path = filepath.Join(t.TempDir(), "ucgs.safetensors")
-	check(atomicfile.Write(path, must(nn.NewModelArchive(ucgs.Kind, config, scope.Params())).Write))
+	check(atomicfile.Write(path, must.Have(nn.NewModelArchive(ucgs.Kind, config, scope.Params())).Write))
 	return path
 }
 
 func withStudy(s *site) {
 	dir := s.t.TempDir()
-	check(study.Create(s.t.Context(), dir, s.Composer, must(kilogram.Load(kilogramtest.Folder(s.t))).Heldout, 3, 1))
-	s.Study = must(study.Open(dir))
+	check(study.Create(s.t.Context(), dir, s.Composer, must.Have(kilogram.Load(kilogramtest.Folder(s.t))).Heldout, 3, 1))
+	s.Study = must.Have(study.Open(dir))
 	s.t.Cleanup(func() { s.Study.Close() })
 }
 
@@ -84,16 +80,18 @@ func withStudy(s *site) {
 func (s *site) write(run, file, content string) (folder string) {
 	folder = filepath.Join(s.runs, run)
 	check(os.MkdirAll(folder, 0o777))
-	out := must(os.OpenFile(filepath.Join(folder, file), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666))
+	out := must.Have(os.OpenFile(filepath.Join(folder, file), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666))
 	_, err := out.WriteString(content)
 	check(errors.Join(err, out.Close()))
 	return folder
 }
 
-func (s *site) get(path string) *http.Request { return must(http.NewRequest("GET", s.url+path, nil)) }
+func (s *site) get(path string) *http.Request {
+	return must.Have(http.NewRequest("GET", s.url+path, nil))
+}
 
 func (s *site) post(path, body string) *http.Request {
-	return must(http.NewRequest("POST", s.url+path, strings.NewReader(body)))
+	return must.Have(http.NewRequest("POST", s.url+path, strings.NewReader(body)))
 }
 
 // form posts fields, given as names and values in turn, and files.
@@ -104,7 +102,7 @@ func (s *site) form(path string, files map[string][]byte, fields ...string) *htt
 		check(w.WriteField(field[0], field[1]))
 	}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		must(must(w.CreateFormFile("files", name)).Write(files[name]))
+		must.Have(must.Have(w.CreateFormFile("files", name)).Write(files[name]))
 	}
 	check(w.Close())
 	r := s.post(path, body.String())
@@ -115,9 +113,9 @@ func (s *site) form(path string, files map[string][]byte, fields ...string) *htt
 // expect sends a request and returns the reply, which must have the status and hold the text.
 func (s *site) expect(r *http.Request, status int, text string) string {
 	s.t.Helper()
-	response := must(http.DefaultClient.Do(r))
+	response := must.Have(http.DefaultClient.Do(r))
 	defer response.Body.Close()
-	body := string(must(io.ReadAll(response.Body)))
+	body := string(must.Have(io.ReadAll(response.Body)))
 	if response.StatusCode != status || !strings.Contains(body, text) {
 		s.t.Fatalf("%s %s: got %d %.200q, want %d with %q", r.Method, r.URL, response.StatusCode, body, status, text)
 	}

@@ -19,10 +19,11 @@ import (
 	"github.com/gestalt/gestalt/env/datasets"
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/eval/study"
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/search/solve"
 )
 
-func encoded[T any](value T) string { return string(must(json.Marshal(value))) }
+func encoded[T any](value T) string { return string(must.Have(json.Marshal(value))) }
 
 func equal[T any](t *testing.T, what string, got, want T) {
 	t.Helper()
@@ -34,7 +35,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 func TestComposeGivesTheLibrarysFigureAndItsSearch(t *testing.T) {
 	s := open(t)
 	c := ask[composition](s, s.post("/api/compose", `{"prompt": "zzyzx swan", "count": 2, "seed": 7}`))
-	want := must(s.Composer.Compose(t.Context(), "swan", 2, seeded(7)))[0]
+	want := must.Have(s.Composer.Compose(t.Context(), "swan", 2, seeded(7)))[0]
 	equal(t, "pieces", c.Figures[0].Pieces, want.Polygons(want.Final))
 	equal(t, "unknown words", c.Unknown, []string{"zzyzx"})
 
@@ -56,7 +57,7 @@ func TestSolveShowsEachKindAndItsWorkings(t *testing.T) {
 	for _, task := range []puzzle.Task{puzzle.RPM, puzzle.Analogy, puzzle.OddOneOut, puzzle.SVRT} {
 		p, fields := datasets.Sample(task, seeded(5)), []string{"task", task.String(), "seed", "5"}
 		equal(t, "panels", ask[shownPuzzle](s, s.form("/api/puzzle", nil, fields...)), shownPuzzle{dataURLs(p.Context...), dataURLs(p.Candidates...)})
-		got, want := ask[solution](s, s.form("/api/solve", nil, fields...)), must(solve.Judge(s.solver, []puzzle.Problem{p}))[0]
+		got, want := ask[solution](s, s.form("/api/solve", nil, fields...)), must.Have(solve.Judge(s.solver, []puzzle.Problem{p}))[0]
 		equal(t, "judgment", solve.Judgment{Answer: got.Answer, Scores: got.Scores}, want)
 		equal(t, "trained", got.Trained, task == puzzle.RPM)
 
@@ -107,7 +108,7 @@ func TestUploadsAreReadAsFilesAndFolders(t *testing.T) {
 	equal(t, "error", s.expect(s.form("/api/puzzle", map[string][]byte{"cut.npz": npz.Bytes()[:500]}, "task", "rpm"), 400, ""), "cut.npz: not an npz file, or a truncated one\n")
 	s.expect(s.form("/api/puzzle", pictures, "task", "svrt"), 400, "the upload: found 16")
 	s.expect(s.form("/api/puzzle", map[string][]byte{"..": nil}, "task", "rpm"), 400, "cannot store")
-	equal(t, "files left behind", len(must(os.ReadDir(scratch))), 0)
+	equal(t, "files left behind", len(must.Have(os.ReadDir(scratch))), 0)
 }
 
 func TestLayersServesTheTensorsOfRecentTraces(t *testing.T) {

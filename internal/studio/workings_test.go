@@ -7,6 +7,7 @@ import (
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env/datasets"
 	"github.com/gestalt/gestalt/env/puzzle"
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/search/solve"
 	"github.com/gestalt/gestalt/tensor"
@@ -30,7 +31,7 @@ func TestWorkingsOfAModelWithNoAttention(t *testing.T) {
 	concepts := nn.NewScope(tensor.CPU{}, seeded(1)).Param("concepts", nn.Constant(0), 3, 2, 2)
 	concepts.Value.SetFloats([]float32{1, -1, 2, 0, 0, 3, -4, 1, 9, 9, 9, 9})
 	s, panel := &Server{options: Options{Backend: tensor.CPU{}}, solver: squares{concepts: concepts}}, new(image.Gray)
-	got := must(s.workingsOf(solve.Query{Context: []*image.Gray{panel, nil, panel}, Missing: 1, Candidates: []*image.Gray{panel}}, 0))
+	got := must.Have(s.workingsOf(solve.Query{Context: []*image.Gray{panel, nil, panel}, Missing: 1, Candidates: []*image.Gray{panel}}, 0))
 	equal(t, "workings", got, workings{
 		Concepts: [][][]float32{{{1, -1}, {2, 0}}, {{0, 3}, {-4, 1}}, {{9, 9}, {9, 9}}},
 		Reliance: [][]float32{{4, 6}, {4, 10}}, // the gradient is twice the concepts
@@ -40,7 +41,7 @@ func TestWorkingsOfAModelWithNoAttention(t *testing.T) {
 
 // The view finds its layers by name, so a new embedded solver could leave it blank.
 func TestTheEmbeddedSolverShowsItsWorkingsOnEachKind(t *testing.T) {
-	s := open(t, func(s *site) { s.solver = must(solve.Open("", tensor.CPU{})) })
+	s := open(t, func(s *site) { s.solver = must.Have(solve.Open("", tensor.CPU{})) })
 	for _, task := range []puzzle.Task{puzzle.RPM, puzzle.Analogy, puzzle.OddOneOut, puzzle.SVRT} {
 		got := ask[solution](s, s.form("/api/solve", nil, "task", task.String()))
 		p, w := datasets.Sample(task, seeded(1)), got.Workings

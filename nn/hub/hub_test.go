@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/internal/reference"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/clip"
@@ -36,22 +37,15 @@ func images(t *autograd.Tape, side int) *autograd.Var {
 	return t.Input(pixels, 2, side, side, 3)
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func fresh() (nn.Scope, *autograd.Tape) {
 	return nn.NewScope(tensor.CPU{}, rand.New(rand.NewPCG(1, 2))), autograd.NewTape(tensor.CPU{}, autograd.Infer)
 }
 
 func checkTokens(t *testing.T, name string, c subword.Config) {
 	content, err := os.ReadFile("testdata/" + name + ".json")
-	must(t, err)
+	must.Succeed(t, err)
 	var cases map[string][]int
-	must(t, json.Unmarshal(content, &cases))
+	must.Succeed(t, json.Unmarshal(content, &cases))
 	tokenizer := subword.New(c)
 	for text, want := range cases {
 		if got, _ := tokenizer.Encode(text); !slices.Equal(got, want) {
@@ -62,11 +56,11 @@ func checkTokens(t *testing.T, name string, c subword.Config) {
 
 func checkBERT(t *testing.T, name string) (*text.Transformer, nn.Scope, *hub.Weights) {
 	config, weights, err := hub.BERT(t.Context(), name, nil)
-	must(t, err)
+	must.Succeed(t, err)
 	checkTokens(t, path.Base(name), config.Pretrained.Tokenizer)
 	root, tape := fresh()
 	model := text.NewTransformer(root.In("bert"), config)
-	must(t, weights.Load(root.In("bert")))
+	must.Succeed(t, weights.Load(root.In("bert")))
 	file := reference.Open(t, path.Base(name))
 	file.Expect("states", states(tape, model).Select(0, 1).Value())
 	file.Expect("means", model.Forward(tape, prompts).Value())
@@ -81,11 +75,11 @@ func states(t *autograd.Tape, model *text.Transformer) *autograd.Var {
 
 func checkViT(t *testing.T, name string, classes int) (nn.Sequence, nn.Params) {
 	config, weights, err := hub.ViT(t.Context(), name, nil)
-	must(t, err)
+	must.Succeed(t, err)
 	root, tape := fresh()
 	model, head := vit.New(root.In("vit"), config), nn.NewLinear(root.In("head"), config.Width, classes)
-	must(t, weights.Load(root.In("vit")))
-	must(t, weights.LoadHead("classifier", head))
+	must.Succeed(t, weights.Load(root.In("vit")))
+	must.Succeed(t, weights.LoadHead("classifier", head))
 	file, x := reference.Open(t, path.Base(name)), images(tape, config.Side)
 	file.Expect("logits", head.Forward(model.Forward(x)).Value())
 	file.Expect("last_patch", model.Tokens(x).Select(1, config.Patches()).Value())
@@ -95,8 +89,8 @@ func checkViT(t *testing.T, name string, classes int) (nn.Sequence, nn.Params) {
 func TestBERTRunsAndTunesLikeTransformers(t *testing.T) {
 	model, root, weights := checkBERT(t, "testdata/bert")
 	pooler, head := nn.NewLinear(root.In("pooler"), 8, 8).Then(tensor.Tanh), nn.NewLinear(root.In("head"), 8, 3)
-	must(t, weights.LoadHead("pooler.dense", pooler))
-	must(t, weights.LoadHead("classifier", head))
+	must.Succeed(t, weights.LoadHead("pooler.dense", pooler))
+	must.Succeed(t, weights.LoadHead("classifier", head))
 	reference.Open(t, "bert").Replay(root.Params(), func(tape *autograd.Tape) *autograd.Var {
 		return nn.CrossEntropy(head.Forward(pooler.Forward(states(tape, model).Select(1, 0))), labels)
 	})
@@ -120,12 +114,12 @@ func TestViTRunsAndTunesLikeTransformers(t *testing.T) {
 // replaced. If there is none to replace, the file is removed.
 func copyOf(t *testing.T, checkpoint, name, before, after string) string {
 	folder := t.TempDir()
-	must(t, os.CopyFS(folder, os.DirFS("testdata/"+checkpoint)))
+	must.Succeed(t, os.CopyFS(folder, os.DirFS("testdata/"+checkpoint)))
 	file := filepath.Join(folder, name)
 	content, err := os.ReadFile(file)
-	must(t, err)
-	if must(t, os.Remove(file)); before != "" {
-		must(t, os.WriteFile(file, []byte(strings.Replace(string(content), before, after, 1)), 0o666))
+	must.Succeed(t, err)
+	if must.Succeed(t, os.Remove(file)); before != "" {
+		must.Succeed(t, os.WriteFile(file, []byte(strings.Replace(string(content), before, after, 1)), 0o666))
 	}
 	return folder
 }
@@ -133,17 +127,17 @@ func copyOf(t *testing.T, checkpoint, name, before, after string) string {
 func TestCLIPRunsAndTunesLikeTransformers(t *testing.T) {
 	for _, folder := range []string{"testdata/clip", copyOf(t, "clip", "tokenizer.json", "", "")} {
 		config, weights, err := hub.CLIP(t.Context(), folder, nil)
-		must(t, err)
+		must.Succeed(t, err)
 		checkTokens(t, "clip", config.Text.Pretrained.Tokenizer)
 		root, tape := fresh()
 		clip.New(root, config)
-		must(t, weights.Load(root))
+		must.Succeed(t, weights.Load(root))
 
 		// One of our own files holds all of it, the tokenizer too.
 		archive, err := nn.NewModelArchive(clip.Kind, config, root.Params())
-		must(t, err)
+		must.Succeed(t, err)
 		model, params, err := nn.Load(archive, tensor.CPU{}, clip.Kind, clip.New)
-		must(t, err)
+		must.Succeed(t, err)
 
 		file := reference.Open(t, "clip")
 		file.Expect("images", model.Images(images(tape, 16)).Value())

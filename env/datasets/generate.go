@@ -13,8 +13,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gestalt/gestalt/env/puzzle"
 )
@@ -66,32 +66,25 @@ func Generate(ctx context.Context, dir string, o Options) error {
 // writeFiles gives each file a random stream of its own, so that the order in
 // which they are made does not matter.
 func (o Options) writeFiles(ctx context.Context, dir string) (answers []uint8, err error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
 	answers = make([]uint8, o.Count)
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
+	workers, working := errgroup.WithContext(ctx)
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < o.Count && working.Err() == nil; i++ {
+		workers.Go(func() error {
+			f := sets[o.Set].file(rand.New(rand.NewPCG(o.Seed, streams+uint64(i))), i, o.Count)
+			answers[i] = uint8(f.answer)
 			var contents bytes.Buffer
-			for i := int(taken.Add(1) - 1); i < o.Count && ctx.Err() == nil; i = int(taken.Add(1) - 1) {
-				f := sets[o.Set].file(rand.New(rand.NewPCG(o.Seed, streams+uint64(i))), i, o.Count)
-				answers[i] = uint8(f.answer)
-				contents.Reset()
-				err := f.write(&contents)
-				if err == nil {
-					err = create(filepath.Join(dir, filepath.FromSlash(f.path)), contents.Bytes())
-				}
-				if err != nil {
-					stop(err)
-				} else if o.Progress != nil {
-					o.Progress()
-				}
+			if err := f.write(&contents); err != nil {
+				return err
 			}
+			err := create(filepath.Join(dir, filepath.FromSlash(f.path)), contents.Bytes())
+			if err == nil && o.Progress != nil {
+				o.Progress()
+			}
+			return err
 		})
 	}
-	workers.Wait()
-	return answers, context.Cause(ctx)
+	return answers, cmp.Or(workers.Wait(), ctx.Err())
 }
 
 // streams keeps clear of the random streams numbered from 0, from which

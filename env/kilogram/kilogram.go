@@ -10,8 +10,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/gestalt/gestalt/env/tangram"
 	"github.com/gestalt/gestalt/internal/textfile"
@@ -112,16 +112,15 @@ func Load(dir string) (*Dataset, error) {
 // Snap returns the legal figure nearest to each example, using every core.
 func Snap(examples []Example) []tangram.Snapped {
 	snapped := make([]tangram.Snapped, len(examples))
-	var taken atomic.Int64
-	var workers sync.WaitGroup
-	for range runtime.GOMAXPROCS(0) {
-		workers.Go(func() {
-			for i := taken.Add(1) - 1; i < int64(len(examples)); i = taken.Add(1) - 1 {
-				snapped[i] = tangram.Snap(examples[i].Figure)
-			}
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, e := range examples {
+		workers.Go(func() error {
+			snapped[i] = tangram.Snap(e.Figure)
+			return nil
 		})
 	}
-	workers.Wait()
+	_ = workers.Wait() // none fails
 	return snapped
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -64,7 +65,7 @@ func readPieces(path string) ([]tangram.Polygon, error) {
 	}
 	var first composition
 	if err := json.NewDecoder(bytes.NewReader(text)).Decode(&first); err != nil || len(first.Pieces) == 0 {
-		return nil, fmt.Errorf(`%s: want JSON with "pieces", as compose --json writes it`, path)
+		return nil, fmt.Errorf(`%s: want JSON with "pieces", as compose --json writes it: %w`, path, cmp.Or(err, errors.New("it has none")))
 	}
 	return first.Pieces, nil
 }

@@ -1,16 +1,16 @@
 package kilogram
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/csv"
+	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/gestalt/gestalt/internal/textfile"
 )
@@ -28,20 +28,20 @@ func loadOwn(dir string) (*Dataset, error) {
 	}
 	var examples []Example
 	for _, entry := range entries {
-		if name := entry.Name(); strings.EqualFold(filepath.Ext(name), ".svg") && name[0] != '.' {
-			drawing, err := ReadSVG(filepath.Join(dir, name))
+		if id, isSVG := cutSVG(entry.Name()); isSVG && entry.Name()[0] != '.' {
+			drawing, err := ReadSVG(filepath.Join(dir, entry.Name()))
 			if err != nil {
 				return nil, err
 			}
-			examples = append(examples, Example{ID: name[:len(name)-len(".svg")], Drawing: drawing})
+			examples = append(examples, Example{ID: id, Drawing: drawing})
 		}
 	}
 	path := filepath.Join(dir, ownLabels)
-	text, err := textfile.Read(path)
+	rows, err := textfile.ReadTable(path)
 	if err != nil {
 		return nil, err
 	}
-	if err := label(examples, text); err != nil {
+	if err := label(examples, rows); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if len(examples) < 3 {
@@ -53,44 +53,41 @@ func loadOwn(dir string) (*Dataset, error) {
 	return &Dataset{Heldout: examples[:tenth], Development: examples[tenth : 2*tenth], Train: examples[2*tenth:]}, nil
 }
 
-// label gives every example its labels from a table, which may have a heading.
-func label(examples []Example, table []byte) error {
-	byName := map[string]*Example{}
+// label gives every example its labels from a table, which may have a title and headings.
+func label(examples []Example, rows []textfile.Row) error {
+	// A file's name may be typed in another case, and macOS stores its accents apart.
+	fold := func(name string) string { return norm.NFC.String(strings.ToLower(name)) }
+	exact, folded := map[string]*Example{}, map[string]*Example{}
 	for i, e := range examples {
-		byName[e.ID] = &examples[i]
+		exact[e.ID], folded[fold(e.ID)] = &examples[i], &examples[i]
 	}
-	reader := csv.NewReader(bytes.NewReader(table))
-	reader.FieldsPerRecord, reader.TrimLeadingSpace = -1, true
-	if i := bytes.IndexAny(table, ",;\t"); i >= 0 { // spreadsheets save any of these
-		reader.Comma = rune(table[i])
-	}
-	for first := true; ; first = false {
-		fields, err := reader.Read()
-		if err == io.EOF {
-			break
-		} else if err != nil {
-			return err
+	heading := true
+	for _, row := range rows {
+		name, isFile := cutSVG(row.Cells[0])
+		e := cmp.Or(exact[name], folded[fold(name)])
+		if heading = heading && e == nil && !isFile; heading {
+			continue
+		} else if e == nil {
+			return fmt.Errorf("line %d: the folder has no drawing %.60q", row.Line, row.Cells[0])
 		}
-		name := strings.TrimSpace(fields[0])
-		isFile := strings.EqualFold(filepath.Ext(name), ".svg")
-		if isFile {
-			name = name[:len(name)-len(".svg")]
-		}
-		switch e := byName[name]; {
-		case e != nil:
-			for _, field := range fields[1:] {
-				if whole := Normalize(field); whole != "" {
-					e.Labels = append(e.Labels, Label{Whole: whole})
-				}
+		for _, cell := range row.Cells[1:] {
+			if whole := Normalize(cell); whole != "" {
+				e.Labels = append(e.Labels, Label{Whole: whole})
 			}
-		case first && !isFile, strings.TrimSpace(strings.Join(fields, "")) == "":
-		default:
-			line, _ := reader.FieldPos(0)
-			return fmt.Errorf("line %d: the folder has no drawing %.60q", line, fields[0])
 		}
+	}
+	if heading {
+		return errors.New("no line begins with the name of a drawing")
 	}
 	if i := slices.IndexFunc(examples, func(e Example) bool { return e.Labels == nil }); i >= 0 {
 		return fmt.Errorf("no label for the drawing %q", examples[i].ID)
 	}
 	return nil
+}
+
+func cutSVG(name string) (id string, found bool) {
+	if extension := filepath.Ext(name); strings.EqualFold(extension, ".svg") {
+		return strings.TrimSuffix(name, extension), true
+	}
+	return name, false
 }

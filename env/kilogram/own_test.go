@@ -17,6 +17,7 @@ func TestOwnDrawingsLoadHoweverTheTableWasSaved(t *testing.T) {
 		"swan.svg,A swan,\"white, bird\"\ncat.svg,cat\nfox.svg,fox\ncat.svg,kitten\n",
 		"\ufefffile;label;\r\nswan;A swan;white, bird\r\n;;\r\ncat;cat;kitten\r\nfox;fox;\r\n",
 		"swan.SVG\tA swan\twhite bird\n\ncat.svg \t cat\tkitten\nfox.svg\tFox!",
+		"sep=;\rMy drawings\rfile;label\rSwan.svg;A swan;white bird\rCAT;cat;kitten\rfox.svg;fox\r",
 	} {
 		d, err := kilogram.Load(kilogramtest.Own(t, table, "swan", "cat", "fox"))
 		if err != nil {
@@ -34,13 +35,20 @@ func TestOwnDrawingsLoadHoweverTheTableWasSaved(t *testing.T) {
 
 func TestOwnDrawingsAreRefusedWithTheCause(t *testing.T) {
 	for table, want := range map[string]string{
-		"swan.svg,swan\ncow.svg,cow": `labels.csv: line 2: the folder has no drawing "cow.svg"`,
-		"swan.svg,swan\ncat.svg,?":   `labels.csv: no label for the drawing "cat"`,
-		"swan.svg,\"swan\ncat,cat":   "labels.csv: record on line 1",
-		"swan.svg,swan\ncat,cat":     "2 drawings, and the three splits need one each",
+		"swan.svg,swan\ncow.svg,cow":   `labels.csv: line 2: the folder has no drawing "cow.svg"`,
+		"swan.svg,swan\ncat.svg,?":     `labels.csv: no label for the drawing "cat"`,
+		"swan.svg,\"swan\ncat,cat":     "labels.csv: record on line 1",
+		"swan!,swan.svg\ncat!,cat.svg": "no line begins with the name of a drawing",
+		"swan.svg,swan\ncat,cat":       "2 drawings, and the three splits need one each",
 	} {
 		if _, err := kilogram.Load(kilogramtest.Own(t, table, "swan", "cat")); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestADrawingsNameMatchesWithItsAccentsApart(t *testing.T) {
+	if _, err := kilogram.Load(kilogramtest.Own(t, "caf\u00e9.svg,cup\ncat,cat\nfox,fox", "cafe\u0301", "cat", "fox")); err != nil {
+		t.Error(err)
 	}
 }

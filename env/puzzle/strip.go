@@ -6,20 +6,7 @@ import (
 	"image/color"
 	"image/png"
 	"io"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
-
-	"github.com/gestalt/gestalt/internal/textfile"
 )
-
-// AnswersFile is the name of the file that labels a folder of strips, as in
-// G1-set: for each picture in order, a line with the index of the odd figure.
-const AnswersFile = "answers.csv"
-
-// maxAnswerBytes allows a line its digit, its ending and some stray space.
-const maxAnswerBytes = 16
 
 // readStrip cuts a picture into the square figures of an odd-one-out problem.
 func readStrip(path string) (Problem, error) {
@@ -58,46 +45,4 @@ func (p Problem) WriteStrip(w io.Writer) error {
 		}
 	}
 	return png.Encode(w, strip)
-}
-
-// strips returns the problems of a folder, if it has an AnswersFile.
-func strips(dir string) ([]Entry, error) {
-	labels := filepath.Join(dir, AnswersFile)
-	info, err := os.Stat(labels)
-	if os.IsNotExist(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, fileError(labels, err)
-	}
-	paths, err := picturesIn(dir)
-	if err != nil {
-		return nil, err
-	}
-	if info.Size() > maxAnswerBytes*int64(len(paths)) {
-		return nil, fmt.Errorf("%s: %d bytes is too long for the answers of %d pictures", labels, info.Size(), len(paths))
-	}
-	text, err := textfile.Read(labels)
-	if err != nil {
-		return nil, err
-	}
-	lines := strings.Fields(string(text))
-	if len(lines) != len(paths) {
-		return nil, fmt.Errorf("%s: has %d answers for %d pictures", labels, len(lines), len(paths))
-	}
-	entries := make([]Entry, len(paths))
-	for i, path := range paths {
-		answer, err := strconv.Atoi(lines[i])
-		if err != nil || answer < 0 {
-			return nil, fmt.Errorf("%s: line %d: %.20q is not the index of a figure", labels, i+1, lines[i])
-		}
-		entries[i] = Entry{File{Path: path, Config: folderName(dir)}, func() (Problem, error) {
-			p, err := OddOneOut.Read(path)
-			if err == nil && answer >= len(p.Candidates) {
-				return Problem{}, fmt.Errorf("%s: has %d figures, but %s gives the answer %d", path, len(p.Candidates), AnswersFile, answer)
-			}
-			p.Answer = answer
-			return p, err
-		}}
-	}
-	return entries, nil
 }

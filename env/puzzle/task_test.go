@@ -103,9 +103,14 @@ func TestStrips(t *testing.T) {
 	wantError(t, err, dir, "no answers.csv")
 	labels := save(t, dir, AnswersFile, []byte("3\r\n"))
 	wantProblems(t, OddOneOut, dir, want)
+	for _, text := range []string{"answer\r3\r", "sep=;\n\"3\";\n;\n", "3.000000000000000000e+00\n"} {
+		save(t, dir, AnswersFile, []byte(text))
+		wantProblems(t, OddOneOut, dir, want)
+	}
 	for text, fault := range map[string][2]string{
 		"4": {strip, "has 4 figures"}, "1\n2": {labels, "2 answers for 1 pictures"},
-		"-1": {labels, "line 1"}, strings.Repeat("0\n", 50): {labels, "too long"},
+		"\n-1": {labels, "line 2"}, "n/a": {labels, `"n/a" is not`}, "1,5": {labels, `"1,5" is not`},
+		strings.Repeat("0\n", 1000): {labels, "too long"},
 	} {
 		save(t, dir, AnswersFile, []byte(text))
 		_, err = loadAll(OddOneOut, dir)

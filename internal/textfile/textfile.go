@@ -15,8 +15,8 @@ import (
 // maxSize is in bytes. KiloGram's labels, the largest text that we know of, take a few million.
 const maxSize = 64 << 20
 
-// Read returns a file as UTF-8. It takes UTF-8, or UTF-16 with a byte order mark.
-// Its errors name the file.
+// Read returns a file as UTF-8 with line feeds. It takes UTF-8, or UTF-16 with a
+// byte order mark, and any line ending. Its errors name the file.
 func Read(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -34,5 +34,5 @@ func Read(path string) ([]byte, error) {
 	if err != nil || !utf8.Valid(text) || bytes.ContainsRune(text, 0) {
 		return nil, fmt.Errorf("%s: not a text file in UTF-8", path)
 	}
-	return text, nil
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), nil
 }

@@ -12,6 +12,7 @@ func TestTextIsDecodedOrRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "file")
 	refusal := path + ": not a text file in UTF-8"
 	for content, want := range map[string]string{
+		"a\r\nb\rc\n":           "a\nb\nc\n",
 		"né":                    "né",
 		"\ufeffné":              "né",
 		"\xff\xfen\x00\xe9\x00": "né",

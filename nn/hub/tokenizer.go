@@ -65,7 +65,7 @@ func (c *checkpoint) lines(name string) (lines []string, err error) {
 		return nil, fmt.Errorf("found no tokenizer.json, and %w", err)
 	}
 	for line := range strings.Lines(string(content)) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
+		lines = append(lines, strings.TrimSuffix(line, "\n"))
 	}
 	return lines, err
 }

@@ -15,7 +15,7 @@ func ReadPrompts(path string) ([]string, error) {
 		return nil, err
 	}
 	var prompts []string
-	for line := range strings.FieldsFuncSeq(string(content), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	for line := range strings.Lines(string(content)) {
 		if prompt := strings.TrimSpace(line); prompt != "" {
 			prompts = append(prompts, prompt)
 		}

@@ -1,14 +1,8 @@
 package puzzle
 
 import (
-	"errors"
 	"fmt"
 	"image"
-	"image/draw"
-	_ "image/jpeg" // registers the format
-	_ "image/png"  // registers the format
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -46,36 +40,4 @@ func (t Task) readPictures(paths []string, answer int) (_ Problem, err error) {
 		}
 	}
 	return t.problem(panels, answer), nil
-}
-
-// readPicture decodes a picture to grey, as it would look on white paper.
-func readPicture(path string) (*image.Gray, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	header, _, err := image.DecodeConfig(file)
-	if errors.Is(err, image.ErrFormat) {
-		return nil, errors.New("not a PNG or JPEG picture")
-	} else if err != nil {
-		return nil, err
-	}
-	if pixels := int64(header.Width) * int64(header.Height); pixels < 1 || pixels > MaxPanelPixels {
-		return nil, fmt.Errorf("%d×%d is outside the limit of 1 to %d pixels", header.Width, header.Height, MaxPanelPixels)
-	}
-	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return nil, err
-	}
-	picture, _, err := image.Decode(file)
-	if err != nil {
-		return nil, err
-	}
-	if grey, ok := picture.(*image.Gray); ok {
-		return grey, nil
-	}
-	grey := image.NewGray(picture.Bounds())
-	draw.Draw(grey, grey.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(grey, grey.Rect, picture, grey.Rect.Min, draw.Over)
-	return grey, nil
 }

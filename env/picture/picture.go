@@ -3,14 +3,13 @@
 package picture
 
 import (
-	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/internal/atomicfile"
 )
 
 // Scene is one figure to draw.
@@ -36,15 +35,11 @@ func WriterFor(path string) (Writer, error) {
 	return nil, fmt.Errorf("%s: a picture's name must end in .svg, .png or .gif", path)
 }
 
-// Save writes scenes to a file, in the format that its name asks for.
+// Save writes scenes to a file, whole or not at all, in the format that its name asks for.
 func Save(path string, scenes ...Scene) error {
 	write, err := WriterFor(path)
 	if err != nil {
 		return err
 	}
-	var encoded bytes.Buffer
-	if err := write(&encoded, scenes...); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return os.WriteFile(path, encoded.Bytes(), 0o666)
+	return atomicfile.Write(path, func(w io.Writer) error { return write(w, scenes...) })
 }

@@ -3,6 +3,7 @@ package picture
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"image/color"
 	"image/gif"
 	"image/png"
@@ -15,6 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/internal/must"
 )
 
 // strip is a 3×1 region whose first two cells hold twins.
@@ -89,5 +91,14 @@ func TestEmptyScenesDraw(t *testing.T) {
 func TestUnknownFormatIsRefused(t *testing.T) {
 	if _, err := WriterFor("a.jpg"); err == nil || !strings.HasPrefix(err.Error(), "a.jpg: ") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// Writing in place would leave half a picture on a full disk.
+func TestSaveReplacesAFileAndDoesNotWriteInIt(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.svg")
+	must.Succeed(t, errors.Join(os.WriteFile(path, []byte("old"), 0o666), os.Link(path, path+".link"), Save(path, strip(""))))
+	if old := must.Have(os.ReadFile(path + ".link")); string(old) != "old" || !bytes.HasPrefix(must.Have(os.ReadFile(path)), []byte("<svg")) {
+		t.Errorf("the old file holds %.20q", old)
 	}
 }

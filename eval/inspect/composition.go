@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env"
@@ -43,11 +43,14 @@ func (in Input) request(kind string, words text.Encoder) (r compose.Request, err
 	return r, err
 }
 
+// firstSize matches up to the end of the second number, since "7 X 5" has spaces of its own.
+var firstSize = regexp.MustCompile(`^\D*\d*\D*\d*`)
+
 func packingRequest(line string) (r compose.Request, err error) {
 	var p rect.Problem
-	region, pieces, _ := strings.Cut(strings.TrimSpace(line), " ")
+	region := firstSize.FindString(line)
 	if p.Region, err = rect.ParseSize(region); err == nil {
-		p.Pieces, err = rect.ParsePieces(pieces)
+		p.Pieces, err = rect.ParsePieces(line[len(region):])
 	}
 	if err != nil {
 		return r, fmt.Errorf("want a region and pieces, such as %q: %w", samplePacking, err)

@@ -79,6 +79,7 @@ func TestInputsAreCheckedAndUsed(t *testing.T) {
 		{"packer", Input{Figure: figure}, "no tangrams"},
 		{"packer", Input{Text: "a swan"}, "want a region and pieces"},
 		{"packer", Input{Text: "6x4 2x3:2"}, "width 6 and height 4"},
+		{"packer", Input{Text: " 7 X 5  2 × 3:2, 1x2"}, "width 7 and height 5"},
 	} {
 		m, err := Open(c.model, cpu)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"image/png"
 	"io"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,6 +93,9 @@ func (c *solveCommand) draw(generator solve.Generator) error {
 	panel, err := solve.Draw(generator, problem, rand.New(rand.NewPCG(c.Seed, 0)))
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Files[0], err)
+	}
+	if !solve.Draws(c.Task) {
+		fmt.Fprintf(os.Stderr, "gestalt: %s will show little: no model has learned to draw the pictures of --task %s\n", c.Generate, c.Task)
 	}
 	return atomicfile.Write(c.Generate, func(w io.Writer) error { return png.Encode(w, panel) })
 }

@@ -31,11 +31,13 @@ func (s *Server) solve(r *http.Request) (solution, error) {
 	}
 	reply := solution{Label: p.Answer, Answer: judgments[0].Answer, Scores: judgments[0].Scores}
 	reply.Trained = slices.Contains(solve.TrainedOn(s.solver), p.Task)
-	panel, err := solve.Draw(s.solver, p, seeded(seed))
-	if err != nil {
-		return reply, err
+	if solve.Draws(p.Task) {
+		panel, err := solve.Draw(s.solver, p, seeded(seed))
+		if err != nil {
+			return reply, err
+		}
+		reply.Generated = dataURLs(panel)[0]
 	}
-	reply.Generated = dataURLs(panel)[0]
 	if err := r.Context().Err(); err != nil {
 		return reply, err
 	}

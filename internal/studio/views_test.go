@@ -59,6 +59,7 @@ func TestSolveShowsEachKindAndItsWorkings(t *testing.T) {
 		equal(t, "panels", ask[shownPuzzle](s, s.form("/api/puzzle", nil, fields...)), shownPuzzle{dataURLs(p.Context...), dataURLs(p.Candidates...)})
 		got, want := ask[solution](s, s.form("/api/solve", nil, fields...)), must.Have(solve.Judge(s.solver, []puzzle.Problem{p}))[0]
 		equal(t, "judgment", solve.Judgment{Answer: got.Answer, Scores: got.Scores}, want)
+		equal(t, "drawn", got.Generated != "", task != puzzle.SVRT)
 		equal(t, "trained", got.Trained, task == puzzle.RPM)
 
 		w, given := got.Workings, len(p.Context)
@@ -72,8 +73,8 @@ func TestSolveShowsEachKindAndItsWorkings(t *testing.T) {
 			for _, weight := range weights {
 				sum += float64(weight)
 			}
-			if math.Abs(sum-1) > 1e-4 || got.Generated == "" {
-				t.Errorf("%s: attention sums to %v, or nothing was drawn", task, sum)
+			if math.Abs(sum-1) > 1e-4 {
+				t.Errorf("%s: attention sums to %v", task, sum)
 			}
 		}
 	}

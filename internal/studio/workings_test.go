@@ -45,7 +45,7 @@ func TestTheEmbeddedSolverShowsItsWorkingsOnEachKind(t *testing.T) {
 	for _, task := range []puzzle.Task{puzzle.RPM, puzzle.Analogy, puzzle.OddOneOut, puzzle.SVRT} {
 		got := ask[solution](s, s.form("/api/solve", nil, "task", task.String()))
 		p, w := datasets.Sample(task, seeded(1)), got.Workings
-		if got.Refusal != "" || got.Generated == "" || len(w.Concepts) != len(p.Panels()) || len(w.Reliance) != len(w.Names) {
+		if got.Refusal != "" || (got.Generated == "") != (task == puzzle.SVRT) || len(w.Concepts) != len(p.Panels()) || len(w.Reliance) != len(w.Names) {
 			t.Fatalf("%s: refusal %q, drawing %.30q, %d panels' concepts, reliance of %d", task, got.Refusal, got.Generated, len(w.Concepts), len(w.Reliance))
 		}
 		if task == puzzle.OddOneOut {

@@ -23,6 +23,10 @@ func Draw(g Generator, p puzzle.Problem, rng *rand.Rand) (*image.Gray, error) {
 	return g.Generate(q, rng)
 }
 
+// Draws reports whether [Draw] is of any use for a task. No recipe teaches a
+// decoder the free outlines of SVRT, which come out as a smudge.
+func Draws(task puzzle.Task) bool { return task != puzzle.SVRT }
+
 // A Ruler returns the squared distance from a picture to each candidate.
 type Ruler func(picture *image.Gray, candidates []*image.Gray) []float32
 

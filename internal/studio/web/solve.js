@@ -80,7 +80,7 @@ function judge(guess) {
           guess !== undefined && outcome('You', guess),
           refusal ? `${refusal[0].toUpperCase()}${refusal.slice(1)}.` : outcome('The model', answer)),
         scores && note(`A score says how predictable a panel is from the others, as a log. The ${odd ? 'lowest' : 'highest'} wins.`,
-          !trained && ' The model was not trained on this kind of puzzle.')),
+          !trained && ' The model was not trained on this kind of puzzle.', !generated && ' It cannot draw such pictures.')),
       generated && html('figure', {}, panel(generated, 'The panel that the model drew'), html('figcaption', {}, 'Drawn by the model')));
     if (scores) fill($('#workings'), explain(solution, puzzle, odd));
     return origin;

@@ -71,6 +71,9 @@ func (o Options) writeFiles(ctx context.Context, dir string) (answers []uint8, e
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i := 0; i < o.Count && working.Err() == nil; i++ {
 		workers.Go(func() error {
+			if working.Err() != nil { // it ended while this file waited its turn
+				return nil
+			}
 			f := sets[o.Set].file(rand.New(rand.NewPCG(o.Seed, streams+uint64(i))), i, o.Count)
 			answers[i] = uint8(f.answer)
 			var contents bytes.Buffer

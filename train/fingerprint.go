@@ -61,19 +61,32 @@ func (f *fingerprint) add(root, name string, closed []os.FileInfo) error {
 	if !info.IsDir() || slices.ContainsFunc(closed, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
 		return nil
 	}
-	entries, err := os.ReadDir(path)
-	if err != nil || slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == runs.IdentityFile }) {
+	children, err := sortedNames(path)
+	if err != nil || slices.Contains(children, runs.IdentityFile) {
 		return err
 	}
-	for _, e := range entries {
-		if strings.HasPrefix(e.Name(), ".") || slices.Contains([]string{"thumbs.db", "desktop.ini", "__macosx"}, strings.ToLower(e.Name())) {
+	closed = append(closed, info)
+	for _, child := range children {
+		if strings.HasPrefix(child, ".") || slices.Contains([]string{"thumbs.db", "desktop.ini", "__macosx"}, strings.ToLower(child)) {
 			continue
 		}
-		if err := f.add(root, filepath.Join(name, e.Name()), append(closed, info)); err != nil {
+		if err := f.add(root, filepath.Join(name, child), closed); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// sortedNames takes less memory than [os.ReadDir].
+func sortedNames(path string) ([]string, error) {
+	folder, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	names, err := folder.Readdirnames(0)
+	slices.Sort(names)
+	return names, err
 }
 
 func (f *fingerprint) addFile(path, name string, size int64) error {

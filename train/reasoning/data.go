@@ -34,7 +34,7 @@ func openData(o train.Options, side int) (*data, error) {
 	if err != nil {
 		return nil, err
 	}
-	var training []puzzle.File
+	training := files[:0] // in place: PGM has 1.4 million
 	for _, file := range files {
 		switch file.Split {
 		case puzzle.Train, puzzle.NoSplit:

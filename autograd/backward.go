@@ -62,7 +62,8 @@ func (x *Var) Accumulate(g *tensor.Tensor) {
 	}
 	t := x.tape
 	if !g.Shape().Equal(x.Shape()) {
-		g = t.sum(x.Shape(), g, nil)
+		x.accumulateSum(g)
+		return
 	}
 	free := g.Shares(t.pass.dy) || g.LentSince(t.pass.start)
 	if x.grad == nil && !x.param && free && g.Whole() && !slices.ContainsFunc(t.pass.kept, g.Shares) {
@@ -78,6 +79,16 @@ func (x *Var) Accumulate(g *tensor.Tensor) {
 	} else {
 		t.backend.Zip(tensor.Add, grad, sofar, g)
 	}
+}
+
+// accumulateSum is Accumulate, but never keeps g.
+func (x *Var) accumulateSum(g *tensor.Tensor) {
+	if x.grad != nil {
+		x.Accumulate(x.tape.sum(x.Shape(), g, nil))
+		return
+	}
+	grad, _ := x.gradient()
+	x.tape.backend.Sum(grad, g, nil)
 }
 
 // gradient returns where x's gradient goes, for kernels that can add to it as

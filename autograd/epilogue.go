@@ -39,7 +39,7 @@ func (e Epilogue) fuse(op string, x, w *Var, shape tensor.Shape, forward func(*t
 			t.backend.MapGrad(e.Activation, dy, dy, y)
 		}
 		if e.Bias.NeedsGrad() {
-			e.Bias.Accumulate(t.sum(e.Bias.Shape(), dy, nil))
+			e.Bias.accumulateSum(dy)
 		}
 		backward(dy)
 		e.Residual.Accumulate(dy)

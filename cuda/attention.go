@@ -67,7 +67,7 @@ func (b Backend) Attention(dst *tensor.Tensor, a tensor.Attention) {
 	d := b.device.lock()
 	defer d.unlock()
 	args := d.attention(dst, a)
-	launch(d, "attention", args.teams(a.Q), args)
+	launch(d, "attention", args.teams(a.Q), args, dst)
 }
 
 // AttentionGrad implements [tensor.Backend].
@@ -75,7 +75,8 @@ func (b Backend) AttentionGrad(dq, dk, dv, dy *tensor.Tensor, a tensor.Attention
 	d := b.device.lock()
 	defer d.unlock()
 	args := d.attention(dy, a)
-	args.dq, args.dk, args.dv, args.stats = d.stack(dq), d.stack(dk), d.stack(dv), d.at(d.temporary(rowsOf(a.Q), a.Heads, 4))
-	launch(d, "attention_query_grad", args.teams(a.Q), args)
-	launch(d, "attention_key_grad", args.teams(a.K), args)
+	stats := d.temporary(rowsOf(a.Q), a.Heads, 4)
+	args.dq, args.dk, args.dv, args.stats = d.stack(dq), d.stack(dk), d.stack(dv), d.at(stats)
+	launch(d, "attention_query_grad", args.teams(a.Q), args, dq, stats)
+	launch(d, "attention_key_grad", args.teams(a.K), args, dk, dv)
 }

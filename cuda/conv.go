@@ -59,7 +59,7 @@ func (b Backend) ConvTransposed(x, y, weights *tensor.Tensor, w tensor.Window, e
 	defer d.unlock()
 	size, in, out, taps := weights.Dim(0), weights.Dim(2), weights.Dim(3), ceilDiv(weights.Dim(0), w.Stride)
 	filter := d.temporary(taps, taps, out, w.Stride, w.Stride, in)
-	launch(d, "transpose_filter", threads(filter.Size()), filterArgs{d.at(filter), d.at(weights), by(in), by(out), by(w.Stride), by(taps), int32(size)})
+	launch(d, "transpose_filter", threads(filter.Size()), filterArgs{d.at(filter), d.at(weights), by(in), by(out), by(w.Stride), by(taps), int32(size)}, filter)
 
 	// The first q that lands on x is pad/stride.
 	crop := w.Pad % w.Stride

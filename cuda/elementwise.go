@@ -40,14 +40,14 @@ func (d *Device) elementwise(f formula, tensors ...*tensor.Tensor) {
 		args.operands[j], tensors[j] = d.origin(t), t.Expand(tensors[0].Shape()...)
 	}
 	if tensors[0].Size() > 0 {
-		d.walk(args, len(tensors), tensor.Walk(tensors...))
+		d.walk(args, tensors[0], len(tensors), tensor.Walk(tensors...))
 	}
 }
 
-func (d *Device) walk(args elementwiseArgs, operands int, axes []tensor.Axis) {
+func (d *Device) walk(args elementwiseArgs, dst *tensor.Tensor, operands int, axes []tensor.Axis) {
 	if len(axes) > maxAxes {
 		for range axes[0].Length {
-			d.walk(args, operands, axes[1:])
+			d.walk(args, dst, operands, axes[1:])
 			for j := range operands {
 				args.operands[j] += address(4 * axes[0].Strides[j])
 			}
@@ -71,7 +71,7 @@ func (d *Device) walk(args elementwiseArgs, operands int, axes []tensor.Axis) {
 		}
 	}
 	args.runs, args.rank = int32(runs), int32(len(axes))
-	launch(d, kernel, threads(runs), args)
+	launch(d, kernel, threads(runs), args, dst)
 }
 
 func mapping(f tensor.Unary) formula { return formula{operation: opMap, function: int32(f)} }
@@ -125,7 +125,7 @@ type bernoulliArgs struct {
 func (b Backend) Bernoulli(dst *tensor.Tensor, chance float64, value float32, seed uint64) {
 	d := b.device.lock()
 	defer d.unlock()
-	launch(d, "bernoulli", threads(dst.Size()), bernoulliArgs{d.at(dst), seed, uint64(chance * (1 << 32)), int32(dst.Size()), value})
+	launch(d, "bernoulli", threads(dst.Size()), bernoulliArgs{d.at(dst), seed, uint64(chance * (1 << 32)), int32(dst.Size()), value}, dst)
 }
 
 type adamArgs struct {
@@ -134,27 +134,13 @@ type adamArgs struct {
 	gradScale, beta1, beta2, rate, epsilon, keep float32
 }
 
-// Adam implements [tensor.Backend]. A model has hundreds of small tensors, so
-// updates that follow each other, and share no memory, share a launch.
+// Adam implements [tensor.Backend].
 func (b Backend) Adam(weight, mean, square, grad *tensor.Tensor, step tensor.Adam) {
 	d := b.device.lock()
 	defer d.unlock()
 	rate, epsilon, keep := step.Factors()
 	args := adamArgs{d.at(weight), d.at(mean), d.at(square), d.at(grad), int32(weight.Size()),
 		float32(step.GradScale), float32(step.Beta1), float32(step.Beta2), rate, epsilon, keep}
-	buffers := [...]*buffer{d.bufferOf(weight), d.bufferOf(mean), d.bufferOf(square), d.bufferOf(grad)}
-	g := blocks(min(weight.Size()/(4*blockThreads)+1, 2*d.info.Processors))
-
-	last := len(d.launches) - 1
-	if last >= 0 && d.launches[last].Kernel == d.kernel("adam") && !slices.ContainsFunc(buffers[:], func(b *buffer) bool { return b.update == d.updates }) {
-		d.launches[last].Blocks = max(d.launches[last].Blocks, g.blocks)
-		d.launches[last].Rows++
-		d.addArgs(bytesOf([]adamArgs{args}))
-	} else {
-		d.updates++
-		launch(d, "adam", g, args)
-	}
-	for _, b := range buffers {
-		b.update = d.updates
-	}
+	// Grids of few sizes let more updates share a launch.
+	launch(d, "adam", blocks(min(1<<log2(weight.Size()/(4*blockThreads)), 2*d.info.Processors)), args, weight, mean, square)
 }

@@ -18,7 +18,7 @@ func (d *Device) lookup(table, picked, indices *tensor.Tensor) lookupArgs {
 func (b Backend) Gather(dst, table, indices *tensor.Tensor) {
 	d := b.device.lock()
 	defer d.unlock()
-	launch(d, "gather", threads(dst.Size()), d.lookup(table, dst, indices))
+	launch(d, "gather", threads(dst.Size()), d.lookup(table, dst, indices), dst)
 }
 
 // ScatterAdd implements [tensor.Backend].
@@ -32,5 +32,5 @@ func (b Backend) ScatterAdd(table, x, indices *tensor.Tensor) {
 	args, rows, strips := d.lookup(table, x, indices), max(table.Dim(0), 1), ceilDiv(x.Size()/indices.Size(), 32)
 	share := ceilDiv(rows*strips, 32*d.info.Processors)
 	args.strips, args.share = by(strips), int32(share)
-	launch(d, "scatter_add", warps(ceilDiv(rows, share)*strips), args)
+	launch(d, "scatter_add", warps(ceilDiv(rows, share)*strips), args, table)
 }

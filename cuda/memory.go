@@ -16,29 +16,29 @@ const maxElements = 1 << 30
 type address = driver.Address
 
 type buffer struct {
+	*block
 	device *Device
-	start  address
 	length int
-	update int // the launch of Adam that last used it
 }
 
 func (b *buffer) Len() int { return b.length }
 
 // A block is an allocation. It is idle once the collector has taken its buffer.
-// Work runs in order, so a block can be lent again while old work on it is queued.
+// It keeps its uses, so it can be lent again while old work on it is queued.
 type block struct {
 	start address
 	owner weak.Pointer[buffer]
+	uses  uses
 }
 
 // memory is a caching allocator: it gives nothing back until the GPU is full.
 type memory struct {
-	blocks map[int][]block // by length
-	held   int             // bytes
+	blocks map[int][]*block // by length
+	held   int              // bytes
 
 	// These last until the end of a method.
 	temporaries *tensor.Arena
-	operands    []*buffer // not to be collected before their kernel is queued
+	operands    []span // not to be collected before their kernel is queued
 }
 
 // insider is the backend of tensors that are made while the lock is held.
@@ -47,7 +47,7 @@ type insider struct{ Backend }
 func (b insider) Alloc(n int, _ bool) tensor.Buffer { return b.device.alloc(n) }
 
 func (d *Device) startMemory() {
-	d.blocks, d.temporaries = map[int][]block{}, d.newArena()
+	d.blocks, d.temporaries = map[int][]*block{}, d.newArena()
 }
 
 func (d *Device) newArena() *tensor.Arena { return tensor.NewArena(insider{d.Backend(FP32)}) }
@@ -69,13 +69,14 @@ func (d *Device) alloc(n int) *buffer {
 		panic(&Error{fmt.Errorf("a tensor of %d elements is past the GPU's limit of %d; try a smaller batch", n, maxElements)})
 	}
 	b, class := &buffer{device: d, length: n}, max(n, 1)
-	for i, old := range d.blocks[class] {
+	for _, old := range d.blocks[class] {
 		if old.owner.Value() == nil {
-			b.start, d.blocks[class][i].owner = old.start, weak.Make(b)
+			b.block, old.owner = old, weak.Make(b)
 			return b
 		}
 	}
 	var err error
+	b.block = &block{owner: weak.Make(b)}
 	if b.start, err = d.driver.Alloc(4 * class); errors.Is(err, driver.ErrOutOfMemory) {
 		d.freeIdleBlocks()
 		b.start, err = d.driver.Alloc(4 * class)
@@ -84,7 +85,7 @@ func (d *Device) alloc(n int) *buffer {
 		panic(&Error{fmt.Errorf("%w: %d MiB are in use, and %d more are needed; try a smaller batch or model", err, d.held>>20, ceilDiv(4*class, 1<<20))})
 	}
 	d.must(err)
-	d.blocks[class], d.held = append(d.blocks[class], block{b.start, weak.Make(b)}), d.held+4*class
+	d.blocks[class], d.held = append(d.blocks[class], b.block), d.held+4*class
 	return b
 }
 
@@ -110,14 +111,14 @@ func (d *Device) bufferOf(t *tensor.Tensor) *buffer {
 	if !ok || b.device != d {
 		panic(fmt.Sprintf("cuda: this GPU cannot use %v, which is on %s", t, t.Backend().Name()))
 	}
-	d.operands = append(d.operands, b)
 	return b
 }
 
 // origin is the address of the first element of any view.
 func (d *Device) origin(t *tensor.Tensor) address {
-	_, offset, _ := t.Layout()
-	return d.bufferOf(t).start + address(4*offset)
+	s := d.spanOf(t)
+	d.operands = append(d.operands, s)
+	return s.start + address(4*s.from)
 }
 
 // at is the address of a contiguous tensor, or zero for a nil one.

@@ -25,8 +25,8 @@ type packedArgs struct {
 func (d *Device) multiplyPacked(p product, x, y *tensor.Tensor) {
 	p.depth = roundUp(p.depth, stageTerms)
 	a, b := d.pack(x, p.depth), d.pack(y.T(), p.depth)
-	d.multiply(p, panelSide, func(n int, r result, cut plan) {
-		launch(d, "matmul_packed", grid{n, packedThreads}, packedArgs{a, b, r, cut})
+	d.multiply(p, panelSide, func(n int, r result, cut plan, written ...*tensor.Tensor) {
+		launch(d, "matmul_packed", grid{n, packedThreads}, packedArgs{a, b, r, cut}, written...)
 	})
 }
 
@@ -34,8 +34,8 @@ func (d *Device) multiplyPacked(p product, x, y *tensor.Tensor) {
 func (d *Device) pack(x *tensor.Tensor, depth int) address {
 	_, _, strides := x.Layout()
 	panels, steps := ceilDiv(x.Dim(-2), panelSide), depth/16
-	packed := d.at(d.temporary(panels*panelSide, depth/2))
-	launch(d, "pack", blocks(panels*steps), packArgs{packed, d.origin(x),
-		int32(x.Dim(-2)), int32(x.Dim(-1)), int32(strides[x.Rank()-2]), int32(strides[x.Rank()-1]), by(steps)})
-	return packed
+	packed := d.temporary(panels*panelSide, depth/2)
+	launch(d, "pack", blocks(panels*steps), packArgs{d.at(packed), d.origin(x),
+		int32(x.Dim(-2)), int32(x.Dim(-1)), int32(strides[x.Rank()-2]), int32(strides[x.Rank()-1]), by(steps)}, packed)
+	return d.at(packed)
 }

@@ -53,7 +53,7 @@ type product struct {
 }
 
 // multiply has a kernel, whose blocks compute squares of the given side, do p.
-func (d *Device) multiply(p product, side int, kernel func(blocks int, r result, p plan)) {
+func (d *Device) multiply(p product, side int, kernel func(blocks int, r result, p plan, written ...*tensor.Tensor)) {
 	r := result{d.at(p.dst), d.at(p.Bias), d.at(p.Addend), d.at(p.Slope), int32(p.rows), int32(p.columns), 0, int32(p.Activation), p.grid}
 	r.aligned = aligned(r.data|r.bias|r.addend|r.slope, p.dst.Dim(-1))
 
@@ -65,11 +65,12 @@ func (d *Device) multiply(p product, side int, kernel func(blocks int, r result,
 	pieces = ceilDiv(max(p.depth, 1), pieceDepth)
 	cut := plan{by(down), by(across), by(pieces), int32(p.depth), int32(pieceDepth)}
 	if pieces == 1 {
-		kernel(tiles, r, cut)
+		kernel(tiles, r, cut, p.dst, p.Slope)
 	} else {
-		sums := d.at(d.temporary(p.items, pieces, p.rows, p.columns))
-		kernel(tiles*pieces, result{data: sums, rows: r.rows, columns: r.columns, aligned: aligned(sums, p.columns)}, cut)
-		launch(d, "join_pieces", threads(p.items*p.rows*p.columns), piecesArgs{sums, r, by(p.rows), by(p.columns), int32(p.items), int32(pieces)})
+		partial := d.temporary(p.items, pieces, p.rows, p.columns)
+		sums := d.at(partial)
+		kernel(tiles*pieces, result{data: sums, rows: r.rows, columns: r.columns, aligned: aligned(sums, p.columns)}, cut, partial)
+		launch(d, "join_pieces", threads(p.items*p.rows*p.columns), piecesArgs{sums, r, by(p.rows), by(p.columns), int32(p.items), int32(pieces)}, p.dst, p.Slope)
 	}
 	// The kernels apply only the common activations.
 	if f := p.Activation; f != tensor.Identity && f != tensor.ReLU && f != tensor.GELU {
@@ -79,8 +80,8 @@ func (d *Device) multiply(p product, side int, kernel func(blocks int, r result,
 
 func multiplyTiles[Left matrix | patches](b Backend, kernel string, p product, left Left, right *tensor.Tensor) {
 	d := b.device
-	d.multiply(p, tileSide, func(n int, r result, cut plan) {
-		launch(d, kernel+"_"+b.precision.String(), blocks(n), productArgs[Left]{left, d.matrix(right), r, cut})
+	d.multiply(p, tileSide, func(n int, r result, cut plan, written ...*tensor.Tensor) {
+		launch(d, kernel+"_"+b.precision.String(), blocks(n), productArgs[Left]{left, d.matrix(right), r, cut}, written...)
 	})
 }
 

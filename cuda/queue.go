@@ -8,9 +8,7 @@ import (
 )
 
 const (
-	// batchLaunches is short enough that the GPU runs one batch while Go records the next.
-	batchLaunches = 128
-	maxArgBytes   = 96 << 10
+	maxArgBytes = 96 << 10
 	// A capture costs several launches of its batch, so it must be long and seen to repeat.
 	minGraphLaunches   = 4
 	sightingsToCapture = 3
@@ -18,20 +16,24 @@ const (
 )
 
 // A queue gathers launches into batches, and replays a batch that repeats as a graph.
+// A batch is short, so that the GPU runs one while Go records the next.
 //
-// A launch names only a kernel, a grid, and a place in the table of arguments.
+// A launch names only a kernel, a grid, what it waits for, and a place in the table of arguments.
 // That table, which holds every address, shape, seed and rate, is uploaded
 // afresh for every batch. And a graph is found by the whole list of its
 // launches. A replay is therefore always the very work that was asked for.
 type queue struct {
-	kernels  map[string]driver.Kernel
-	launches []driver.Launch
-	args     []byte
-	table    *tensor.Tensor    // args, on the device
-	batches  map[string]*batch // by the bytes of their launches
-	eager    bool
-	counts   Counts
-	updates  int // launches of Adam
+	kernels   map[string]driver.Kernel
+	launches  []driver.Launch
+	args      [driver.MaxLaunches][]byte     // of each launch, row after row
+	ancestors [driver.MaxLaunches]driver.Set // all that each waits for, however indirectly
+	argBytes  int
+	flushes   int
+
+	table   *tensor.Tensor    // the arguments, on the device
+	batches map[string]*batch // by the bytes of their launches
+	eager   bool
+	counts  Counts
 }
 
 type batch struct {
@@ -83,18 +85,15 @@ func blocks(n int) grid  { return grid{n, blockThreads} }
 func threads(n int) grid { return blocks(ceilDiv(n, blockThreads)) }
 func warps(n int) grid   { return threads(32 * n) }
 
-// launch queues a kernel, unless its grid is empty. Args mirrors the kernel's struct.
-func launch[Args any](d *Device, kernel string, g grid, args Args) {
-	if g.blocks > 0 {
-		place := d.at(d.table) + address(len(d.args))
-		d.launches = append(d.launches, driver.Launch{Kernel: d.kernel(kernel), Args: place, Blocks: g.blocks, Rows: 1, Threads: g.threads})
-		d.addArgs(bytesOf([]Args{args}))
+// launch queues a kernel that writes results, unless its grid is empty. Args mirrors
+// the kernel's struct. A result may be nil.
+func launch[Args any](d *Device, kernel string, g grid, args Args, results ...*tensor.Tensor) {
+	if g.blocks == 0 {
+		return
 	}
-}
-
-func (d *Device) addArgs(args []byte) {
-	d.args = append(d.args, args...)
-	if len(d.launches) == batchLaunches || len(d.args) > maxArgBytes/2 {
+	i, row := d.place(d.kernel(kernel), g, results), bytesOf([]Args{args})
+	d.args[i], d.argBytes = append(d.args[i], row...), d.argBytes+len(row)
+	if len(d.launches) == driver.MaxLaunches || d.argBytes > maxArgBytes/2 {
 		d.flush()
 		d.makeRoom(0)
 	}
@@ -105,7 +104,12 @@ func (d *Device) flush() {
 	if len(d.launches) == 0 {
 		return
 	}
-	d.must(d.driver.Upload(d.at(d.table), d.stage(d.args)))
+	table, staged := d.bufferOf(d.table).start, d.take(d.argBytes)[:0]
+	for i := range d.launches {
+		d.launches[i].Args = table + address(len(staged))
+		staged, d.args[i] = append(staged, d.args[i]...), d.args[i][:0]
+	}
+	d.must(d.driver.Upload(table, staged))
 	if graph := d.graph(); graph != 0 {
 		d.must(d.driver.Replay(graph))
 		d.counts.Replayed += len(d.launches)
@@ -113,7 +117,7 @@ func (d *Device) flush() {
 		d.must(d.driver.Launch(d.launches))
 		d.counts.Launched += len(d.launches)
 	}
-	d.launches, d.args = d.launches[:0], d.args[:0]
+	d.launches, d.argBytes, d.flushes = d.launches[:0], 0, d.flushes+1
 }
 
 // graph returns the one for the queued launches, or zero if they do not merit one yet.

@@ -14,7 +14,7 @@ type argMaxArgs struct {
 func (b Backend) ArgMax(dst, x *tensor.Tensor) {
 	d := b.device.lock()
 	defer d.unlock()
-	launch(d, "arg_max", warps(rowsOf(x)), argMaxArgs{d.at(dst), d.at(x), int32(rowsOf(x)), int32(x.Dim(-1))})
+	launch(d, "arg_max", warps(rowsOf(x)), argMaxArgs{d.at(dst), d.at(x), int32(rowsOf(x)), int32(x.Dim(-1))}, dst)
 }
 
 type softmaxArgs struct {
@@ -29,7 +29,7 @@ func (b Backend) softmax(kernel string, dst, perRow, x, labels *tensor.Tensor) {
 	if labels != nil {
 		args.fault = d.faultWord()
 	}
-	launch(d, kernel, warps(rowsOf(x)), args)
+	launch(d, kernel, warps(rowsOf(x)), args, dst, perRow)
 }
 
 // Softmax implements [tensor.Backend].
@@ -61,15 +61,15 @@ func (d *Device) layerNorm(dst, x, gain, stats, addend, dy *tensor.Tensor, epsil
 func (b Backend) LayerNorm(dst, stats, x, gain, bias *tensor.Tensor, epsilon float32) {
 	d := b.device.lock()
 	defer d.unlock()
-	launch(d, "layer_norm", warps(rowsOf(x)), d.layerNorm(dst, x, gain, stats, bias, nil, epsilon))
+	launch(d, "layer_norm", warps(rowsOf(x)), d.layerNorm(dst, x, gain, stats, bias, nil, epsilon), dst, stats)
 }
 
-// LayerNormGrad implements [tensor.Backend]. It takes dParams first, since dx may be dy.
+// LayerNormGrad implements [tensor.Backend]. It begins with dParams, since dx may be dy.
 func (b Backend) LayerNormGrad(dx, dParams, dy, x, gain, stats, addend *tensor.Tensor) {
 	d := b.device.lock()
 	defer d.unlock()
 	pieces := d.temporary(ceilDiv(rowsOf(x), termsPerThread), 2, x.Dim(-1))
-	launch(d, "layer_norm_params", threads(pieces.Size()/2), d.layerNorm(pieces, x, nil, stats, nil, dy, 0))
+	launch(d, "layer_norm_params", threads(pieces.Size()/2), d.layerNorm(pieces, x, nil, stats, nil, dy, 0), pieces)
+	launch(d, "layer_norm_grad", warps(rowsOf(x)), d.layerNorm(dx, x, gain, stats, addend, dy, 0), dx)
 	d.sum(dParams, pieces, nil)
-	launch(d, "layer_norm_grad", warps(rowsOf(x)), d.layerNorm(dx, x, gain, stats, addend, dy, 0))
 }

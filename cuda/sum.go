@@ -48,7 +48,7 @@ func (d *Device) sumMiddle(dst, x, weights *tensor.Tensor, count, length, width 
 		result = d.temporary(count, pieces, width)
 	}
 	launch(d, "sum", threads(count*pieces*strips<<(acrossBits+alongBits)), sumArgs{d.at(result), d.at(x), d.at(weights),
-		int32(count), int32(length), int32(width), int32(pieceLength), int32(acrossBits), int32(alongBits), by(strips), by(pieces)})
+		int32(count), int32(length), int32(width), int32(pieceLength), int32(acrossBits), int32(alongBits), by(strips), by(pieces)}, result)
 	if pieces > 1 {
 		d.sumMiddle(dst, result, nil, count, pieces, width)
 	}

@@ -16,13 +16,26 @@ type Arena struct {
 	lent    []*storage       // oldest first
 	serial  Mark
 	bytes   int
+	onCPU   bool
 }
 
 // A Mark is a moment in an arena's life.
 type Mark int
 
 // NewArena returns an empty arena.
-func NewArena(b Backend) *Arena { return &Arena{backend: b, idle: map[int][]Buffer{}} }
+func NewArena(b Backend) *Arena {
+	_, onCPU := b.(CPU)
+	return &Arena{backend: b, idle: map[int][]Buffer{}, onCPU: onCPU}
+}
+
+// resting is how many of the latest buffers to come back are not lent yet. A device
+// that runs small kernels side by side would have to wait for their last readers.
+func (a *Arena) resting(class int) int {
+	if a.onCPU || class > 1<<22 {
+		return 0
+	}
+	return 4
+}
 
 // sizeClass rounds up by at most a quarter, so that batches of varying size share buffers.
 func sizeClass(n int) int {
@@ -35,8 +48,10 @@ func (a *Arena) New(dtype DType, shape ...int) *Tensor {
 	a.serial++
 	s := &storage{backend: a.backend, dtype: dtype, size: checkedSize(shape), serial: a.serial}
 	class := sizeClass(s.size)
-	if idle := a.idle[class]; len(idle) > 0 {
-		s.buffer, a.idle[class] = idle[len(idle)-1], idle[:len(idle)-1]
+	idle := a.idle[class]
+	if i := len(idle) - 1 - a.resting(class); i >= 0 {
+		s.buffer = idle[i]
+		a.idle[class] = slices.Delete(idle, i, i+1)
 	} else {
 		s.buffer = a.backend.Alloc(class, false)
 		a.bytes += 4 * class

@@ -48,34 +48,56 @@ func (l *library) Download(pinned []byte, from Address) error {
 	})
 }
 
-func (l *library) Launch(launches []Launch) error { return l.do(func() { l.launch(launches) }) }
-
-func (l *library) launch(launches []Launch) {
-	// The driver takes pointers to the parameters, and copies them before it returns.
+// eachLaunch gives call the parameters of each launch, as a pointer to pointers.
+// The driver copies them before it returns.
+func eachLaunch(launches []Launch, call func(i int, k Launch, parameters unsafe.Pointer)) {
 	parameter := new(Address)
+	parameters := &parameter
 	var pinner runtime.Pinner
 	pinner.Pin(parameter)
+	pinner.Pin(parameters)
 	defer pinner.Unpin()
-	parameters := &[1]*Address{parameter}
-	for _, k := range launches {
+	for i, k := range launches {
 		*parameter = k.Args
-		l.call("cuLaunchKernel", uintptr(k.Kernel), uintptr(k.Blocks), uintptr(k.Rows), 1, uintptr(k.Threads), 1, 1,
-			0, l.stream, uintptr(unsafe.Pointer(parameters)), 0)
+		call(i, k, unsafe.Pointer(parameters))
 	}
+}
+
+func (l *library) Launch(launches []Launch) error {
+	return l.do(func() {
+		eachLaunch(launches, func(_ int, k Launch, parameters unsafe.Pointer) {
+			l.call("cuLaunchKernel", uintptr(k.Kernel), uintptr(k.Blocks), uintptr(k.Rows), 1, uintptr(k.Threads), 1, 1, 0, l.stream, uintptr(parameters), 0)
+		})
+	})
+}
+
+// kernelNode is CUDA_KERNEL_NODE_PARAMS_v2.
+type kernelNode struct {
+	kernel      Kernel
+	grid, block [3]uint32
+	_           uint32 // bytes of dynamic shared memory
+	parameters  unsafe.Pointer
+	_           [3]uintptr // other ways to give the parameters and the kernel
 }
 
 func (l *library) Capture(launches []Launch) (g Graph, err error) {
 	err = l.do(func() {
-		if l.call("cuStreamBeginCapture_v2", l.stream, captureThreadLocal); l.err != nil {
+		var graph uintptr
+		if l.call("cuGraphCreate", uintptr(unsafe.Pointer(&graph)), 0); l.err != nil {
 			return
 		}
-		l.launch(launches)
-		var graph uintptr
-		l.regardless(func() { l.call("cuStreamEndCapture", l.stream, uintptr(unsafe.Pointer(&graph))) })
+		nodes := make([]uintptr, len(launches))
+		eachLaunch(launches, func(i int, k Launch, parameters unsafe.Pointer) {
+			var after []uintptr
+			for j := range k.After.All {
+				after = append(after, nodes[j])
+			}
+			node := &kernelNode{kernel: k.Kernel, grid: [3]uint32{uint32(k.Blocks), uint32(k.Rows), 1}, block: [3]uint32{uint32(k.Threads), 1, 1}, parameters: parameters}
+			l.call("cuGraphAddKernelNode_v2", uintptr(unsafe.Pointer(&nodes[i])), graph,
+				uintptr(unsafe.Pointer(unsafe.SliceData(after))), uintptr(len(after)), uintptr(unsafe.Pointer(node)))
+		})
 		l.call("cuGraphInstantiateWithFlags", uintptr(unsafe.Pointer(&g)), graph, 0)
-		if graph != 0 {
-			l.regardless(func() { l.call("cuGraphDestroy", graph) })
-		}
+		l.regardless(func() { l.call("cuGraphDestroy", graph) })
 	})
 	return g, err
 }

@@ -27,7 +27,7 @@ type Driver interface {
 	Download(pinned []byte, from Address) error
 
 	Launch([]Launch) error
-	// Capture makes a graph of launches, and runs nothing.
+	// Capture makes a graph of launches, in which each waits only for its After. It runs nothing.
 	Capture([]Launch) (Graph, error)
 	Replay(Graph) error
 	Discard(Graph) error
@@ -49,6 +49,7 @@ type Launch struct {
 	Kernel                Kernel
 	Args                  Address
 	Blocks, Rows, Threads int
+	After                 Set // the earlier launches of its list that must end first
 }
 
 // Info describes a GPU.

@@ -22,8 +22,7 @@ const (
 	attributeMajor      = 75
 	attributeMinor      = 76
 
-	streamNonBlocking  = 1
-	captureThreadLocal = 1
+	streamNonBlocking = 1
 )
 
 // library calls libcuda. Its functions have the names that cuda.h's macros give them.
@@ -73,12 +72,11 @@ func (l *library) start() {
 	var total int64
 	l.call("cuCtxCreate_v2", uintptr(unsafe.Pointer(&l.context)), 0, uintptr(device))
 	l.call("cuMemGetInfo_v2", uintptr(unsafe.Pointer(&l.info.Free)), uintptr(unsafe.Pointer(&total)))
-	// The default stream cannot be captured.
 	l.call("cuStreamCreate", uintptr(unsafe.Pointer(&l.stream)), streamNonBlocking)
 }
 
 // do runs calls and returns their first error. A context is current on a thread,
-// and a capture ends where it began, so the goroutine must stay on one.
+// so the goroutine must stay on one.
 func (l *library) do(calls func()) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

@@ -36,7 +36,7 @@ func TestBindings(t *testing.T) {
 	add, counters, pinned := must(gpu.Kernel("add")), must(gpu.Alloc(8)), must(gpu.Pin(8))
 	copy(pinned, []byte{1, 0, 0, 0, 2, 0, 0, 0})
 	check(gpu.Upload(counters, pinned))
-	launches := []Launch{{add, counters, 3, 5, 32}, {add, counters + 4, 1, 1, 64}}
+	launches := []Launch{{add, counters, 3, 5, 32, Set{}}, {add, counters + 4, 1, 1, 64, Set{1}}}
 
 	// Each turn is on a thread that has never seen the context.
 	const turns = 50
@@ -49,11 +49,11 @@ func TestBindings(t *testing.T) {
 		})
 		turn.Wait()
 	}
-	if _, err := gpu.Capture([]Launch{{add, counters, 0, 1, 32}}); err == nil || err.Error() != "cuLaunchKernel: the fake objects (CUDA error 1)" {
+	if _, err := gpu.Capture([]Launch{{add, counters, 0, 1, 32, Set{}}}); err == nil || err.Error() != "cuGraphAddKernelNode_v2: the fake objects (CUDA error 1)" {
 		t.Errorf("an empty grid gave %v", err)
 	}
 	check(gpu.Download(pinned, counters), gpu.Wait())
-	if a, b := binary.LittleEndian.Uint32(pinned), binary.LittleEndian.Uint32(pinned[4:]); a != 1+3*turns*3*5*32 || b != 2+3*turns*64 {
+	if a, b := binary.LittleEndian.Uint32(pinned), binary.LittleEndian.Uint32(pinned[4:]); a != 1+3*turns*3*5*32 || b != 2+3*turns*64+2*turns {
 		t.Errorf("the counters are %d and %d", a, b)
 	}
 	if _, err := gpu.Alloc(71 << 30); !errors.Is(err, ErrOutOfMemory) {

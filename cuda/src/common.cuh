@@ -1,6 +1,10 @@
 // A kernel's one parameter points at its arguments, so a captured graph holds
 // none of their values. Each struct of arguments has a twin in Go, field for field.
-#define KERNEL(name, Args, ...) extern "C" __global__ void __launch_bounds__(__VA_ARGS__) name(const Args* __restrict__ args)
+// Each row of the grid has arguments of its own.
+#define KERNEL(name, Args, ...)                                                                                                     \
+  INLINE void name##_row(const Args* __restrict__ args);                                                                            \
+  extern "C" __global__ void __launch_bounds__(__VA_ARGS__) name(const Args* __restrict__ rows) { name##_row(rows + blockIdx.y); } \
+  INLINE void name##_row(const Args* __restrict__ args)
 #define INLINE __forceinline__
 #define UNROLL _Pragma("unroll")
 #define ROLLED _Pragma("unroll 1")

@@ -87,9 +87,8 @@ struct Adam {
   float gradScale, beta1, beta2, rate, epsilon, keep;
 };
 
-// Each row of the grid updates its own tensor.
 KERNEL(adam, Adam, threads) {
-  const Adam a = args[blockIdx.y];
+  const Adam a = *args;
   ROLLED for (int i = threadIndex(); i < a.size; i += gridDim.x * threads) {
     float g = a.grad[i] * a.gradScale, weight = a.weight[i];
     float mean = g + a.beta1 * (a.mean[i] - g), square = g * g + a.beta2 * (a.square[i] - g * g);

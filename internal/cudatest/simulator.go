@@ -97,9 +97,23 @@ func (s *Simulator) Download(data []byte, from driver.Address) error {
 	return s.transfer(data, func() error { return s.machine.Read(data, uint64(from)) })
 }
 
+// Launch runs each as early as its After allows, to show up any that is missing.
 func (s *Simulator) Launch(launches []driver.Launch) error {
-	for _, l := range launches {
+	started := make([]bool, len(launches))
+	var start func(i int)
+	start = func(i int) {
+		if started[i] {
+			return
+		}
+		started[i] = true
+		l := launches[i]
+		for _, j := range slices.Backward(slices.Collect(l.After.All)) {
+			start(j)
+		}
 		s.stream = append(s.stream, func() error { return s.machine.Run(s.kernels[l.Kernel-1], l.Blocks, l.Rows, l.Threads, uint64(l.Args)) })
+	}
+	for i := range slices.Backward(launches) {
+		start(i)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 // A fake driver. The real cuda.h checks its prototypes and renames its symbols.
-// It enforces the driver's rules about threads, pinned memory and capture, and
+// It enforces the driver's rules about threads, pinned memory and graphs, and
 // has one kernel, "add", which adds blocks·rows·threads to the int at its parameter.
+// In a graph, "add" also adds the number of each node that it waits for, counted from 1.
 //
 // $FAKE_VERSION, $FAKE_GPUS, $FAKE_MAJOR and $FAKE_MEMORY set what it reports.
 #include <cuda.h>
@@ -11,17 +12,13 @@
 #define REQUIRE(condition, error) \
   if (!(condition)) return CUDA_ERROR_##error
 #define IN_CONTEXT REQUIRE(current && current->alive, INVALID_CONTEXT)
-#define NOT_CAPTURING \
-  IN_CONTEXT;         \
-  REQUIRE(!capture, STREAM_CAPTURE_UNSUPPORTED)
 
 struct CUctx_st { int alive; };
 struct CUstream_st { int unused; };
-struct CUgraph_st { int count, *targets[64], amounts[64]; };
+struct CUgraph_st { int count, *targets[128], amounts[128]; };
 struct CUgraphExec_st { struct CUgraph_st graph; };
 
 static __thread CUcontext current;
-static __thread CUgraph capture;
 static struct CUstream_st stream;
 static int initialised, graphs;
 static char *pinned, *pinnedEnd;
@@ -83,7 +80,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image) {
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
-  NOT_CAPTURING;
+  IN_CONTEXT;
   char entry[256];
   snprintf(entry, sizeof entry, ".entry %s(", name);
   REQUIRE(strstr((char *)module, entry), NOT_FOUND);
@@ -91,25 +88,25 @@ CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *
 }
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
-  NOT_CAPTURING;
+  IN_CONTEXT;
   REQUIRE(bytes > 0, INVALID_VALUE);
   REQUIRE(bytes <= setting("FAKE_MEMORY", 70l << 30), OUT_OF_MEMORY);
   return *address = (CUdeviceptr)calloc(bytes, 1), CUDA_SUCCESS;
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
-  NOT_CAPTURING;
+  IN_CONTEXT;
   return free((void *)address), CUDA_SUCCESS;
 }
 
 CUresult cuMemAllocHost(void **start, size_t bytes) {
-  NOT_CAPTURING;
+  IN_CONTEXT;
   *start = pinned = malloc(bytes);
   return pinnedEnd = pinned + bytes, CUDA_SUCCESS;
 }
 
 static CUresult transfer(void *to, const void *from, const char *host, size_t bytes, CUstream s) {
-  NOT_CAPTURING;
+  IN_CONTEXT;
   REQUIRE(s == &stream && host >= pinned && host + bytes <= pinnedEnd, INVALID_VALUE);
   return memcpy(to, from, bytes), CUDA_SUCCESS;
 }
@@ -124,7 +121,7 @@ CUresult cuStreamCreate(CUstream *s, unsigned flags) {
 }
 
 CUresult cuStreamSynchronize(CUstream s) {
-  NOT_CAPTURING;
+  IN_CONTEXT;
   REQUIRE(s == &stream, INVALID_HANDLE);
   return CUDA_SUCCESS;
 }
@@ -134,32 +131,34 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridX, unsigned gridY, unsigned g
   IN_CONTEXT;
   REQUIRE(s == &stream && gridX && gridZ == 1 && blockX % 32 == 0 && blockY == 1 && blockZ == 1 && !sharedBytes && !extra, INVALID_VALUE);
   if (strcmp((char *)f, "add") != 0) return CUDA_SUCCESS;
-  int *target = *(int **)parameters[0], amount = gridX * gridY * blockX;
-  if (!capture) return *target += amount, CUDA_SUCCESS;
-  capture->targets[capture->count] = target;
-  return capture->amounts[capture->count++] = amount, CUDA_SUCCESS;
+  return **(int **)parameters[0] += gridX * gridY * blockX, CUDA_SUCCESS;
 }
 
-CUresult cuStreamBeginCapture(CUstream s, CUstreamCaptureMode mode) {
-  NOT_CAPTURING;
-  REQUIRE(s == &stream && mode == CU_STREAM_CAPTURE_MODE_THREAD_LOCAL, INVALID_VALUE);
-  return capture = calloc(1, sizeof *capture), CUDA_SUCCESS;
+CUresult cuGraphCreate(CUgraph *graph, unsigned flags) {
+  REQUIRE(flags == 0, INVALID_VALUE);
+  return graphs++, *graph = calloc(1, sizeof **graph), CUDA_SUCCESS;
 }
 
-CUresult cuStreamEndCapture(CUstream s, CUgraph *graph) {
-  REQUIRE(s == &stream && capture, STREAM_CAPTURE_WRONG_THREAD);
-  return graphs++, *graph = capture, capture = NULL, CUDA_SUCCESS;
+CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *after, size_t count, const CUDA_KERNEL_NODE_PARAMS *k) {
+  static int ignored;
+  IN_CONTEXT;
+  REQUIRE(k->gridDimX && k->gridDimZ == 1 && k->blockDimX % 32 == 0 && k->blockDimY == 1 && k->blockDimZ == 1, INVALID_VALUE);
+  REQUIRE(!k->sharedMemBytes && !k->extra && !k->kern && !k->ctx && (count > 0) == (after != NULL), INVALID_VALUE);
+  graph->targets[graph->count] = strcmp((char *)k->func, "add") == 0 ? *(int **)k->kernelParams[0] : &ignored;
+  graph->amounts[graph->count] = k->gridDimX * k->gridDimY * k->blockDimX;
+  for (size_t i = 0; i < count; i++) graph->amounts[graph->count] += (size_t)after[i];
+  return *node = (CUgraphNode)(size_t)++graph->count, CUDA_SUCCESS;
 }
 
 CUresult cuGraphInstantiate(CUgraphExec *executable, CUgraph graph, unsigned long long flags) {
-  NOT_CAPTURING;
+  IN_CONTEXT;
   REQUIRE(flags == 0, INVALID_VALUE);
   *executable = malloc(sizeof **executable);
   return (*executable)->graph = *graph, CUDA_SUCCESS;
 }
 
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream s) {
-  NOT_CAPTURING;
+  IN_CONTEXT;
   REQUIRE(s == &stream && executable->graph.count >= 0, INVALID_HANDLE);
   for (int i = 0; i < executable->graph.count; i++) *executable->graph.targets[i] += executable->graph.amounts[i];
   return CUDA_SUCCESS;

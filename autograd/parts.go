@@ -44,8 +44,8 @@ func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count 
 				helper.Rand = rand.New(rand.NewPCG(seed, uint64(part)))
 			}
 			share := loss(helper, first, next-first).Scale(float32(ranks*(next-first)) / float32(batch))
-			losses[part] = share.Item() / float32(ranks)
 			helper.Backward(share)
+			losses[part] = share.Item() / float32(ranks) // only now, since a read waits for the device
 			helper.arena.Reset()
 		}
 	})

@@ -32,6 +32,8 @@ type fingerprint struct {
 	hash  hash.Hash
 	files int
 	bytes int64
+
+	buffer [32 << 10]byte // one for each small file would keep the collector busy
 }
 
 // fingerprintOf ignores the folder out, which is about to hold a run.
@@ -101,6 +103,6 @@ func (f *fingerprint) addFile(path, name string, size int64) error {
 		return err
 	}
 	defer file.Close()
-	_, err = io.Copy(f.hash, io.LimitReader(file, allowance))
+	_, err = io.CopyBuffer(f.hash, io.LimitReader(file, allowance), f.buffer[:])
 	return err
 }

@@ -12,7 +12,9 @@ func (t Task) readFolder(dir string) (Problem, error) {
 	if err != nil {
 		return Problem{}, err
 	}
-	if !t.holds(len(paths)) {
+	if len(paths) == 0 {
+		return Problem{}, fmt.Errorf("%s: holds no PNG or JPEG panels; a folder is one puzzle, so for a dataset name its files", dir)
+	} else if !t.holds(len(paths)) {
 		return Problem{}, fmt.Errorf("%s: found %d PNG or JPEG panels, want %s", dir, len(paths), t.layout())
 	}
 	return t.readPictures(contextFirst(paths), NoAnswer)

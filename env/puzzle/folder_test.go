@@ -86,6 +86,9 @@ func TestReadFolderErrors(t *testing.T) {
 	must.Succeed(t, os.Remove(filepath.Join(dir, "panel 1.png")))
 	_, err := Read(dir)
 	wantError(t, err, dir, "found 15")
+	dir = filepath.Dir(save(t, t.TempDir(), "0.npz", nil))
+	_, err = Read(dir)
+	wantError(t, err, dir, "for a dataset name its files")
 }
 
 func TestList(t *testing.T) {

@@ -48,7 +48,7 @@ func ParsePieces(text string) ([]Stock, error) {
 		}
 		count, ok := parseUpTo(countText, MaxPieces)
 		if !ok {
-			return nil, fmt.Errorf("pieces %.40q: the count must be a whole number from 1 to %d", item, MaxPieces)
+			return nil, fmt.Errorf("pieces %.40q: the count must be a whole number from 1 to %d, with a comma before the next size", item, MaxPieces)
 		}
 		if total += count; total > MaxPieces {
 			return nil, fmt.Errorf("more than %d pieces", MaxPieces)

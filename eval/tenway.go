@@ -28,11 +28,13 @@ func TenWay(b tensor.Backend, reward *clip.Model, figures []Labelled) (wins floa
 		sketches = append(sketches, f.Sketch)
 	}
 	images := reward.Images(compose.Silhouettes(t, reward.Side(), sketches)) // [figures, width]
+	scoring := autograd.NewTape(b, autograd.Infer) // all the scores at once would grow with the square of the figures
 	for i, f := range figures {
 		if len(f.Labels) == 0 {
 			continue
 		}
-		for scores := range slices.Chunk(reward.Texts(t, f.Labels).MatMul(images.T()).Floats(), len(figures)) {
+		scoring.Reset()
+		for scores := range slices.Chunk(reward.Texts(scoring, f.Labels).MatMul(scoring.Const(images.Value()).T()).Floats(), len(figures)) {
 			wins += chanceToWin(scores, i, 9) / float64(len(f.Labels))
 		}
 	}

@@ -3,6 +3,8 @@ package eval
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
 	"slices"
 
 	"github.com/gestalt/gestalt/env/puzzle"
@@ -28,8 +30,8 @@ const (
 //
 // It also gives the accuracy with the context blanked, which is chance unless the
 // candidates give the answer away, and that of generated answers. A figure that
-// the model cannot produce is left out.
-func Reasoning(ctx context.Context, b tensor.Backend, model, data string) ([]Figure, error) {
+// the model cannot produce is left out. Progress gets a line after each measurement.
+func Reasoning(ctx context.Context, b tensor.Backend, model, data string, progress io.Writer) ([]Figure, error) {
 	estimator, err := solve.Open(model, b)
 	if err != nil {
 		return nil, err
@@ -40,7 +42,7 @@ func Reasoning(ctx context.Context, b tensor.Backend, model, data string) ([]Fig
 			return nil, err
 		}
 	}
-	return measureDatasets(ctx, estimator, append(datasets, imitations()...))
+	return measureDatasets(ctx, estimator, append(datasets, imitations()...), progress)
 }
 
 // A trial is one column of the table.
@@ -83,15 +85,17 @@ func planTrials(estimator solve.Estimator, datasets []Dataset) []trial {
 	return slices.Concat(matrices, derived, others, drawn, blanked)
 }
 
-func measureDatasets(ctx context.Context, estimator solve.Estimator, datasets []Dataset) ([]Figure, error) {
+func measureDatasets(ctx context.Context, estimator solve.Estimator, datasets []Dataset, progress io.Writer) ([]Figure, error) {
 	var totals, splits, details []Figure
-	for _, t := range planTrials(estimator, datasets) {
+	trials := planTrials(estimator, datasets)
+	for i, t := range trials {
 		figures, err := t.set.Accuracy(ctx, t.estimator)
 		if errors.Is(err, solve.ErrUnsupported) {
 			continue
 		} else if err != nil {
 			return nil, err
 		}
+		fmt.Fprintf(progress, "measured %d/%d: %s\n", i+1, len(trials), t.set.Name)
 		for i, f := range figures {
 			f.Group, f.NotZeroShot = t.group, t.task != puzzle.RPM && slices.Contains(solve.TrainedOn(estimator), t.task)
 			switch {

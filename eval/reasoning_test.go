@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -73,7 +74,7 @@ func TestAccuracyByDatasetAndConfiguration(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		figures, err := measureDatasets(t.Context(), sameGrey{}, sets)
+		figures, err := measureDatasets(t.Context(), sameGrey{}, sets, io.Discard)
 		var got []string
 		for _, f := range figures {
 			got = append(got, fmt.Sprintf("%s %v/%d", f.Name, f.Percent, f.N))
@@ -139,8 +140,11 @@ func TestTableMarksWhatIsQuotedOrNotZeroShot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	figures, err := measureDatasets(t.Context(), indifferent{}, found)
-	var table strings.Builder
+	var progress, table strings.Builder
+	figures, err := measureDatasets(t.Context(), indifferent{}, found, &progress)
+	if !strings.HasPrefix(progress.String(), "measured 1/5: RAVEN\nmeasured 2/5: RAVEN, O3-ID\n") {
+		t.Errorf("the progress was %q", &progress)
+	}
 	if err := errors.Join(err, WriteGroups(&table, "Accuracy, %", append([]Row{{Model: "ours", Figures: figures}}, PublishedReasoning()...))); err != nil {
 		t.Fatal(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"regexp"
 	"slices"
@@ -54,7 +55,7 @@ func (c *evalCommand) Run(ctx context.Context, f *flags) error {
 		rows, err = c.Composition.compare(ctx, methods.Rect, o)
 		title = "Problems packed, %"
 	default:
-		if rows, err = c.reasoning(ctx, backend); len(rows) > 0 && !f.JSON {
+		if rows, err = c.reasoning(ctx, backend, o.Progress); len(rows) > 0 && !f.JSON {
 			rows, title = append(rows, eval.PublishedReasoning()...), "Accuracy, %"
 		}
 	}
@@ -69,14 +70,14 @@ func (c *evalCommand) Run(ctx context.Context, f *flags) error {
 	return err
 }
 
-func (c *evalCommand) reasoning(ctx context.Context, backend tensor.Backend) (rows []eval.Row, err error) {
+func (c *evalCommand) reasoning(ctx context.Context, backend tensor.Backend, progress io.Writer) (rows []eval.Row, err error) {
 	for _, run := range c.Runs { // a mistyped folder should not wait for the others to be measured
 		if _, err := nn.ReadModel(run); err != nil {
 			return nil, err
 		}
 	}
 	for _, model := range append([]string{""}, c.Runs...) {
-		figures, err := eval.Reasoning(ctx, backend, model, c.Data)
+		figures, err := eval.Reasoning(ctx, backend, model, c.Data, progress)
 		if err != nil {
 			return rows, err
 		}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gestalt/gestalt/internal/atomicfile"
@@ -47,6 +48,7 @@ func Run(ctx context.Context, o Options, r Recipe) (err error) {
 		o.Progress = io.Discard
 	}
 	r.requireSavedWeights()
+	r.Stages = slices.Clone(r.Stages) // runStages empties it
 	c, err := newCharter(o, r)
 	if err != nil {
 		return err
@@ -103,6 +105,7 @@ func (l *loop) lead(ctx context.Context) (err error) {
 
 func (l *loop) runStages(ctx context.Context) error {
 	for l.Stage < len(l.Stages) {
+		clear(l.Stages[:l.Stage]) // frees their optimisers, and all else that only they use
 		if stage := l.Stages[l.Stage]; stage.Steps > 0 {
 			if err := l.runStage(ctx, stage); err != nil {
 				return fmt.Errorf("stage %s, step %d: %w", stage.Name, l.Step, err)

@@ -42,5 +42,7 @@ func (c *critic) parts(s *train.Step, examples []example) *autograd.Var {
 	for _, e := range slices.Repeat(examples, c.config.Parts) {
 		lists = append(lists, c.label(e.parts, s.Rand))
 	}
-	return nn.Unit(c.anatomist.projection.Forward(c.anatomist.words.Forward(s.Tape, lists)))
+	return s.Tape.InShares(len(lists), func(first, count int) *autograd.Var {
+		return nn.Unit(c.anatomist.projection.Forward(c.anatomist.words.Forward(s.Tape, lists[first:][:count])))
+	})
 }

@@ -52,6 +52,21 @@ func newBatch(rng *rand.Rand, portions []portion, singles bool) (b batch, err er
 // of returns the group's rows of something that has a row for each panel of the batch.
 func (g group) of(x *autograd.Var) *autograd.Var { return x.Narrow(0, g.first, g.size) }
 
+// dealt returns the panels in an order that gives each rank's share as many from
+// every source, since some take fifty times as long to draw. Restore puts rows back in the batch's order.
+func (b batch) dealt(t *autograd.Tape) (panels []panel, restore func(*autograd.Var) *autograd.Var) {
+	if t.Team == nil || t.Team.Size() == 1 {
+		return b.panels, func(rows *autograd.Var) *autograd.Var { return rows }
+	}
+	places := make([]int, len(b.panels))
+	for rank := range t.Team.Size() {
+		for i := rank; i < len(b.panels); i += t.Team.Size() {
+			places[i], panels = len(panels), append(panels, b.panels[i])
+		}
+	}
+	return panels, func(rows *autograd.Var) *autograd.Var { return rows.Gather(t.Indices(places, len(places))) }
+}
+
 // ink draws panels as a network's input, [panels, side, side, 1].
 func (d *data) ink(t *autograd.Tape, panels []panel) *autograd.Var {
 	area := d.side * d.side

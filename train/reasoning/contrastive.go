@@ -95,8 +95,9 @@ func (c *course) solverLoss(s *train.Step, b batch) *autograd.Var {
 // drawingLoss teaches the decoder to draw a panel from its concepts. With labels, it
 // draws RAVEN's shapes upright: no concept holds their angles, which would be a blur.
 func (c *course) drawingLoss(s *train.Step, b batch) *autograd.Var {
-	return s.Tape.MeanInShares(len(b.panels), func(first, count int) *autograd.Var {
-		panels := b.panels[first:][:count]
+	dealt, _ := b.dealt(s.Tape)
+	return s.Tape.MeanInShares(len(dealt), func(first, count int) *autograd.Var {
+		panels := dealt[first:][:count]
 		var concepts *autograd.Var
 		if c.readout == nil {
 			s.Tape.NoGrad(func() { concepts = c.model.Encoder.Forward(c.ink(s.Tape, panels)) })

@@ -37,11 +37,12 @@ func label(t *autograd.Tape, panels []panel) (concepts *autograd.Var, cells, lev
 func (c *course) perceive(s *train.Step, b batch) (concepts, loss *autograd.Var) {
 	t := s.Tape
 	var cells *autograd.Var
-	logits := t.InShares(len(b.panels), func(first, count int) *autograd.Var {
-		seen := c.model.Encoder.See(c.ink(t, b.panels[first:][:count]))
-		cells = t.Share().Join(seen)
+	panels, restore := b.dealt(t)
+	logits := restore(t.InShares(len(panels), func(first, count int) *autograd.Var {
+		seen := c.model.Encoder.See(c.ink(t, panels[first:][:count]))
+		cells = restore(t.Share().Join(seen))
 		return c.model.Encoder.Logits(seen)
-	})
+	}))
 	loss = t.Const(t.Zeros())
 	if c.readout == nil {
 		return logits.Tanh(), loss

@@ -23,10 +23,15 @@ type picture struct{ *image.Gray }
 
 func (p picture) Image() *image.Gray { return p.Gray }
 
-// A scene is an SVRT picture that knows its problem and class.
+// A scene is an SVRT picture that knows its problem and class. It is laid out
+// only when drawn, so a rank spends nothing on the others' scenes.
 type scene struct {
-	svrt.Scene
 	problem, class int
+	seed           uint64
+}
+
+func (s scene) Image() *image.Gray {
+	return svrt.NewScene(rand.New(rand.NewPCG(s.seed, 0)), s.problem, s.class).Image()
 }
 
 // A lesson is a solved puzzle in reading order, and then some wrong last panels.
@@ -92,13 +97,13 @@ var generators = []source{
 		problem, class := 1+rng.IntN(svrt.NumProblems), rng.IntN(2)
 		l := lesson{positions: puzzle.SVRTContext + 1}
 		for range l.positions {
-			l.panels = append(l.panels, newScene(rng, problem, class))
+			l.panels = append(l.panels, scene{problem, class, rng.Uint64()})
 		}
 		for range wrongAnswers {
-			l.panels = append(l.panels, newScene(rng, problem, 1-class))
+			l.panels = append(l.panels, scene{problem, 1 - class, rng.Uint64()})
 		}
 		return l, nil
-	}, single: func(rng *rand.Rand) panel { return newScene(rng, 1+rng.IntN(svrt.NumProblems), rng.IntN(2)) }},
+	}, single: func(rng *rand.Rand) panel { return scene{1 + rng.IntN(svrt.NumProblems), rng.IntN(2), rng.Uint64()} }},
 	{name: "shrunk", task: puzzle.RPM, byRows: true, lesson: shrunkLesson},
 }
 
@@ -110,10 +115,6 @@ func ravenSource(name string, scheme raven.Scheme, wrong int) source {
 		p := raven.Generate(rng, pick(rng, panelConfigs), raven.RAVENFair)
 		return pick(rng, append(p.Candidates[:3], p.Context[:]...))
 	}}
-}
-
-func newScene(rng *rand.Rand, problem, class int) scene {
-	return scene{svrt.NewScene(rng, problem, class), problem, class}
 }
 
 // stored is the source of a run that has files.

@@ -57,14 +57,17 @@ func (f Figure) Mirror() Figure {
 	return mirrored
 }
 
-// Resembles reports whether two layouts have nearly one silhouette (an IoU of
-// 0.9), however they are cut, placed, scaled or mirrored.
+// SameSilhouette is the IoU from which two figures count as one.
+const SameSilhouette = 0.9
+
+// Resembles reports whether two layouts have nearly one silhouette, however they
+// are cut, placed, scaled or mirrored.
 func Resembles(a, b Layout) bool {
 	first, second := Normalize(a), Normalize(b)
-	if min(first.Area(), second.Area()) < 0.9*max(first.Area(), second.Area()) {
+	if min(first.Area(), second.Area()) < SameSilhouette*max(first.Area(), second.Area()) {
 		return false // sooner than clipping would say so
 	}
-	return max(IoU(first, second), IoU(first, second.Mirror())) >= 0.9
+	return max(IoU(first, second), IoU(first, second.Mirror())) >= SameSilhouette
 }
 
 // Bounds returns the smallest box around a layout, or the zero Box if it is empty.

@@ -70,6 +70,8 @@ func (s symmetry) apply(v vector) vector {
 // one of them, so they are all the separating axes there are.
 type reach [8]int32
 
+func opposite(direction int) int { return (direction + 4) % 8 }
+
 func (v vector) reach() reach {
 	x, y := v.x.rank(), v.y.rank()
 	return reach{x, x + y, y, y - x, -x, -x - y, -y, x - y}

@@ -1,6 +1,7 @@
 package tangram
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gestalt/gestalt/env"
@@ -28,6 +29,9 @@ func KindName(kind int) string {
 	return [kinds]string{"small-triangle", "medium-triangle", "large-triangle", "square", "parallelogram"}[kind]
 }
 
+// KindArea returns the area of a kind of piece.
+func KindArea(kind int) float64 { return [kinds]float64{8, 16, 32, 16, 16}[kind] }
+
 var (
 	// inventory is the number of pieces of each kind in a set.
 	inventory = [kinds]int8{2, 1, 2, 1, 1}
@@ -47,7 +51,8 @@ type shape struct {
 	kind     int
 	symmetry symmetry // takes the kind's outline to this orientation
 	corners  []vector
-	anchors  []vector // the corners and the midpoints of the edges
+	anchors  []vector    // the corners and the midpoints of the edges
+	sides    [8][]vector // the anchors furthest in each direction of a reach: one corner, or an edge's three, clockwise
 	reach    reach
 	center   env.Point
 	images   [symmetries]pose // where each symmetry takes the shape
@@ -90,6 +95,10 @@ func newShape(kind int, sym symmetry, corners []vector) shape {
 		for d, r := range c.reach() {
 			s.reach[d] = max(s.reach[d], r)
 		}
+	}
+	for d := range s.sides {
+		s.sides[d] = slices.DeleteFunc(slices.Clone(s.anchors), func(v vector) bool { return v.reach()[d] < s.reach[d] })
+		slices.SortFunc(s.sides[d], func(v, w vector) int { return cmp.Compare(v.reach()[(d+2)%8], w.reach()[(d+2)%8]) })
 	}
 	s.center = s.piece(vector{}).Center()
 	return s

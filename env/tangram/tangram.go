@@ -74,9 +74,15 @@ func (s *State) place(p pose) {
 
 // lay adds a piece to the figure, but not to a slot.
 func (s *State) lay(p pose) {
+	for i, corner := range shapes[p.shape].corners {
+		at := corner.add(p.at).point()
+		if i == 0 && s.placed == 0 {
+			s.bounds = env.Box{Min: at, Max: at}
+		}
+		s.bounds = s.bounds.Union(env.Box{Min: at, Max: at})
+	}
 	s.poses[s.placed] = p
 	s.placed++
-	s.bounds = env.Bounds(s)
 	s.board = boardAround(s.bounds)
 }
 

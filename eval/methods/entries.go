@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/env/tangram"
 	"github.com/gestalt/gestalt/eval"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/clip"
@@ -56,6 +57,9 @@ func (o Options) composerEntries(name string, m *compose.Model) (entries []entry
 	masks := []env.Mask{env.ExactMask}
 	switch m.Config.Sampling {
 	case compose.BySearch:
+		if m.Config.Revision.Rounds > 0 {
+			entries = append(entries, fixed(name, "search, revised", inventing(m)))
+		}
 		if m.Config.Attempts > 1 {
 			entries = append(entries, fixed(name, fmt.Sprintf("search, best of %d", m.Config.Attempts), bestOf(m)))
 		}
@@ -117,6 +121,16 @@ func bestOf(m *compose.Model) sampler {
 			return nil, err
 		}
 		return games[0].Final, nil
+	})
+}
+
+func inventing(m *compose.Model) sampler {
+	return oneByOne(func(ctx context.Context, c commission, rng *rand.Rand) (env.Layout, error) {
+		figures, err := m.Invent(ctx, c.Prompt, tangram.New(), 1, rng)
+		if err != nil {
+			return nil, err
+		}
+		return figures[0].Final, nil
 	})
 }
 

@@ -3,6 +3,7 @@ package methods
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -70,6 +71,28 @@ func TestHeapedPiecesCountOnce(t *testing.T) {
 	heap := env.Figure{triangle, triangle}
 	if !unlike(heap, []env.Figure{{square}}) || unlike(heap, []env.Figure{heap.Mirror()}) {
 		t.Error("two triangles in one place are taken for a square, or not for themselves")
+	}
+}
+
+func TestNearestIsTheBestIoUWithAnyMirrorImage(t *testing.T) {
+	square := env.Box{}.Square(2).Piece(0)
+	c := square.Corners()
+	half, quarter := env.Figure{env.NewPiece(0, c[:3]...)}, env.Figure{env.NewPiece(0, c[0], c[1], env.Point{})}
+	if got := nearest(half, []env.Figure{quarter, {square}}); math.Abs(got-0.5) > 1e-9 {
+		t.Errorf("half a square is nearest at %v", got)
+	}
+	if got := nearest(half, []env.Figure{{square}, half.Mirror().Transform(3, env.Point{X: 7})}); got < 0.999 {
+		t.Errorf("a mirror image is at %v", got)
+	}
+}
+
+func TestAMediansIntervalIsTheSignTests(t *testing.T) {
+	var ranks []float64
+	for _, i := range rand.New(rand.NewPCG(1, 1)).Perm(100) {
+		ranks = append(ranks, float64(i+1))
+	}
+	if f := median("", ranks); *f.Distance != 50.5 || f.Low != 40 || f.High != 61 {
+		t.Errorf("got %v (%v–%v), want 50.5 (40–61)", *f.Distance, f.Low, f.High)
 	}
 }
 

@@ -158,14 +158,16 @@ func (s *tangramSuite) people(ctx context.Context) (rows []eval.Row, err error) 
 
 // grade asks whether figures look like their prompts, are not from the training split, and differ from each other.
 func (s *tangramSuite) grade(prompts []string, figures []env.Figure) []eval.Figure {
-	labelled := make([]eval.Labelled, len(figures))
+	_, drawn := split(s.Train)
+	labelled, ious := make([]eval.Labelled, len(figures)), make([]float64, len(figures))
 	for i, figure := range figures {
 		labelled[i] = eval.Labelled{Sketch: eval.Framed(figure), Labels: prompts[i : i+1]}
+		ious[i] = nearest(figure, drawn, s.snapped())
 	}
-	_, drawn := split(s.Train)
 	return []eval.Figure{
 		eval.Proportion("likeness", eval.TenWay(s.Backend, s.judge, labelled), len(figures)),
-		share("novel", len(figures), func(i int) bool { return unlike(figures[i], drawn, s.snapped()) }),
+		share("novel", len(figures), func(i int) bool { return ious[i] < env.SameSilhouette }),
 		share("distinct", len(figures), func(i int) bool { return unlike(figures[i], figures[:i], figures[i+1:]) }),
+		median("nearest IoU", ious),
 	}
 }

@@ -28,6 +28,7 @@ type composeRequest struct {
 type composition struct {
 	Unknown []string `json:"unknown"` // words of the prompt
 	Games   int      `json:"games"`   // played in all
+	Revised bool     `json:"revised"`
 	Figures []figure `json:"figures"`
 }
 
@@ -35,7 +36,8 @@ type figure struct {
 	Prompt string            `json:"prompt"`
 	Score  float32           `json:"score"`
 	Pieces []tangram.Polygon `json:"pieces"`
-	Moves  []move            `json:"moves"` // one for each piece after the pinned ones
+	Draft  []tangram.Polygon `json:"draft"` // the game's figure, before revision
+	Moves  []move            `json:"moves"` // one for each piece of the draft after the pinned ones
 }
 
 type move struct {
@@ -57,20 +59,20 @@ func (s *Server) compose(ctx context.Context, r composeRequest) (c composition, 
 	}
 	figures, err := m.Compose(ctx, r.Prompt, r.Count, seeded(r.Seed), r.Pinned...)
 	for _, f := range figures {
-		c.Figures = append(c.Figures, figure{f.Prompt, f.Score, f.Polygons(f.Final), movesOf(f)})
+		c.Figures = append(c.Figures, figure{f.Prompt, f.Score, f.Polygons(f.Final), f.Polygons(f.Draft.Final), movesOf(f)})
 	}
-	c.Games = r.Count * m.Config.Attempts
+	c.Games, c.Revised = r.Count*m.Config.Attempts, m.Config.Revision.Rounds > 0
 	return c, err
 }
 
 func movesOf(f compose.Figure) (moves []move) {
-	state := f.Start
-	for i, trace := range f.Traces {
+	state := f.Draft.Start
+	for i, trace := range f.Draft.Traces {
 		m := move{Trace: trace}
 		for _, candidate := range trace.Candidates {
 			m.Pieces = append(m.Pieces, f.Polygons(state.Step(candidate.Action))[state.Len()])
 		}
-		moves, state = append(moves, m), state.Step(f.Actions[i])
+		moves, state = append(moves, m), state.Step(f.Draft.Actions[i])
 	}
 	return moves
 }

@@ -48,7 +48,7 @@ type site struct {
 func open(t *testing.T, prepare ...func(*site)) *site {
 	s := &site{t: t, runs: t.TempDir()}
 	s.Server = must.Have(New(Options{Backend: tensor.CPU{}, Solver: tinySolver(t), Runs: []string{s.runs}, Hosts: []string{"classroom.test"}}))
-	s.Composer.Config.Attempts = 1
+	s.Composer.Config.Attempts, s.Composer.Config.Revision.Rounds = 1, min(3, s.Composer.Config.Revision.Rounds)
 	for _, f := range prepare {
 		f(s)
 	}

@@ -44,7 +44,7 @@ func TestComposeGivesTheLibrarysFigureAndItsSearch(t *testing.T) {
 	for _, m := range f.Moves {
 		pinned = append(pinned, m.Pieces[m.Chosen])
 	}
-	equal(t, "the pinned pieces and the chosen candidates", pinned, f.Pieces)
+	equal(t, "the pinned pieces and the chosen candidates", pinned, f.Draft)
 
 	s.expect(s.post("/api/compose", `{"prompt": "zzyzx", "count": 1}`), 400, "knows no word")
 	s.expect(s.post("/api/compose", `{"prompt": "cat", "count": 9}`), 400, "figures is 9")

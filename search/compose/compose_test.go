@@ -34,6 +34,7 @@ func untrained(start env.State) *compose.Model {
 	return compose.New(nn.NewScope(tensor.CPU{}, seeded(1)), compose.Config{
 		Attempts: 3,
 		Search:   compose.Settings{Simulations: 8, Considered: 4, Gumbel: 1, ValueScale: 0.1},
+		Revision: revisionFor(start),
 		Reward: clip.Config{
 			Width: 8, Temperature: 0.1, Tower: "cnn", CNN: clip.CNNConfig{Side: 16},
 			Text: text.Config{Vocabulary: text.NewVocabulary([]string{"cat swan width height 5 7"}), TransformerConfig: layer},
@@ -43,6 +44,13 @@ func untrained(start env.State) *compose.Model {
 			Fusion: layer, Game: compose.GameOf(start),
 		},
 	})
+}
+
+func revisionFor(start env.State) compose.Revision {
+	if _, ok := start.(*tangram.State); !ok {
+		return compose.Revision{}
+	}
+	return compose.Revision{Rounds: 24, Drafts: 2, Resemblance: 0.8, Moved: 3}
 }
 
 // reward judges one figure with no cache and no batch.
@@ -130,11 +138,11 @@ func TestPinnedPiecesStayAndTheRestAreTraced(t *testing.T) {
 			t.Errorf("unfinished, or the pinned pieces moved:\n%s", diff)
 		}
 		var chosen []int
-		for _, trace := range f.Traces {
+		for _, trace := range f.Draft.Traces {
 			chosen = append(chosen, trace.Candidates[trace.Chosen].Action)
 		}
-		if len(chosen) != 4 || !slices.Equal(chosen, f.Actions) {
-			t.Errorf("the traces chose %v, and the game %v", chosen, f.Actions)
+		if len(chosen) != 4 || !slices.Equal(chosen, f.Draft.Actions) {
+			t.Errorf("the traces chose %v, and the game %v", chosen, f.Draft.Actions)
 		}
 	}
 	if _, err := m.Compose(t.Context(), "cat", 1, seeded(2), tangram.Polygons(whole)...); !strings.Contains(fmt.Sprint(err), "none is left") {

@@ -117,7 +117,7 @@ func (e *evaluator) Evaluate(_ context.Context, leaves []*opinion) error {
 }
 
 // share returns part i of n nearly equal parts.
-func share(all []*opinion, i, n int) []*opinion { return all[i*len(all)/n : (i+1)*len(all)/n] }
+func share[T any](all []T, i, n int) []T { return all[i*len(all)/n : (i+1)*len(all)/n] }
 
 // propose asks the policy about unfinished figures.
 func (l *lane) propose(m *Model, batch []*opinion) {

@@ -5,8 +5,10 @@ package compose
 
 import (
 	"cmp"
+	"errors"
 
 	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/env/tangram"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/clip"
 	"github.com/gestalt/gestalt/nn/policy"
@@ -18,6 +20,7 @@ import (
 type Config struct {
 	Attempts int           `json:"attempts" toml:"attempts"` // games that [Model.Best] plays for each figure
 	Search   Settings      `json:"search" toml:"search"`
+	Revision Revision      `json:"revision,omitzero" toml:"revision"`
 	Reward   clip.Config   `json:"reward" toml:"reward"`
 	Policy   policy.Config `json:"policy" toml:"policy"`        // its text encoder is usually like the reward's
 	Sampling Sampling      `json:"sampling,omitempty" toml:"-"` // set by the method of training
@@ -25,7 +28,10 @@ type Config struct {
 
 // Validate implements [nn.Config].
 func (c Config) Validate() error {
-	return cmp.Or(nn.Within("attempts", c.Attempts, 1, 1024), nn.Section("search", c.Search),
+	if c.Revision.Rounds > 0 && c.Policy.Game != GameOf(tangram.New()) {
+		return errors.New("revision: only tangrams can be revised, so rounds must be 0")
+	}
+	return cmp.Or(nn.Within("attempts", c.Attempts, 1, 1024), nn.Section("search", c.Search), nn.Section("revision", c.Revision),
 		nn.Section("reward", c.Reward), nn.Section("policy", c.Policy),
 		nn.Within("policy: board: channels", c.Policy.Board.Channels, env.BoardChannels, env.BoardChannels))
 }
@@ -61,18 +67,26 @@ func GameOf(s env.State) policy.Game {
 	return policy.Game{Actions: spec.Actions, Shapes: spec.Shapes, Kinds: spec.Kinds}
 }
 
-// A Model is the two networks. Many goroutines may use one at once.
+// A Model is the networks. Many goroutines may use one at once.
 type Model struct {
 	Config Config
 	Reward *clip.Model
 	Policy *policy.Model
+	// Editor scores revisions. It is a copy of Reward that has learned to tell them
+	// from people's figures, or Reward itself in a model that was built not to revise.
+	Editor *clip.Model
 
 	backend tensor.Backend
 }
 
-// New builds a model, with its networks under the paths "reward" and "policy".
+// New builds a model, with its networks under the paths "reward", "policy" and "editor".
 func New(s nn.Scope, c Config) *Model {
-	return &Model{c, clip.New(s.In("reward"), c.Reward), policy.New(s.In("policy"), c.Policy, c.Reward.Text), s.Backend()}
+	reward := clip.New(s.In("reward"), c.Reward)
+	m := &Model{c, reward, policy.New(s.In("policy"), c.Policy, c.Reward.Text), reward, s.Backend()}
+	if c.Revision.Rounds > 0 {
+		m.Editor = clip.New(s.In("editor"), c.Reward)
+	}
+	return m
 }
 
 // Load builds the model in a file of the given kind: [Tangram] or [Rect].

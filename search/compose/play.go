@@ -108,20 +108,31 @@ func (e *evaluator) play(ctx context.Context, games []Game, settings Settings, r
 // Best plays Config.Attempts games for each of n figures, and returns the n
 // that score highest, best first. It repeats a silhouette only if it found too few.
 func (m *Model) Best(ctx context.Context, r Request, n int, rng *rand.Rand) ([]Game, error) {
-	games, err := m.Play(ctx, slices.Repeat([]Request{r}, n*m.Config.Attempts), m.Config.Search, rng)
+	games, err := m.attempt(ctx, r, n, rng)
 	if err != nil {
 		return nil, err
 	}
+	return varied(games, n, Game.resembles), nil
+}
+
+// attempt returns all the games from which [Model.Best] chooses, best first.
+func (m *Model) attempt(ctx context.Context, r Request, n int, rng *rand.Rand) ([]Game, error) {
+	games, err := m.Play(ctx, slices.Repeat([]Request{r}, n*m.Config.Attempts), m.Config.Search, rng)
 	slices.SortStableFunc(games, func(a, b Game) int { return cmp.Compare(b.Score, a.Score) })
-	var distinct, repeats []Game
-	for _, game := range games {
-		if len(distinct) == n || slices.ContainsFunc(distinct, game.resembles) {
-			repeats = append(repeats, game)
+	return games, err
+}
+
+// varied returns the first n items that resemble no earlier one, or if those are too few, others too.
+func varied[T any](items []T, n int, resembles func(a, b T) bool) []T {
+	var distinct, repeats []T
+	for _, item := range items {
+		if len(distinct) == n || slices.ContainsFunc(distinct, func(other T) bool { return resembles(item, other) }) {
+			repeats = append(repeats, item)
 		} else {
-			distinct = append(distinct, game)
+			distinct = append(distinct, item)
 		}
 	}
-	return append(distinct, repeats...)[:n], nil
+	return append(distinct, repeats...)[:n]
 }
 
 func (g Game) resembles(other Game) bool { return env.Resembles(g.Final, other.Final) }

@@ -12,13 +12,16 @@ import (
 
 // A Figure is a tangram made for a prompt.
 type Figure struct {
-	Game
-	// Shift takes the game's states to where the pinned pieces were given.
+	Prompt string
+	Final  env.State
+	Score  float32 // the cosine of Final and Prompt
+	Draft  Game    // the game of whose figure Final is a [Revision]
+	// Shift takes Final and the game's states to where the pinned pieces were given.
 	Shift env.Point
 }
 
-// Polygons lists the pieces of one of the game's states: the pinned ones, and
-// then the others in the order of play.
+// Polygons lists the pieces of Final or of one of the draft's states: the pinned
+// ones, and then the others in an order of play.
 func (f Figure) Polygons(s env.State) []tangram.Polygon {
 	return tangram.Polygons(env.FigureOf(s).Transform(1, f.Shift))
 }
@@ -36,10 +39,9 @@ func (m *Model) Compose(ctx context.Context, prompt string, n int, rng *rand.Ran
 	} else if start.Done() {
 		return nil, errors.New("all seven pieces are pinned, so none is left to place")
 	}
-	games, err := m.Best(ctx, Request{prompt, start}, n, rng)
-	figures := make([]Figure, len(games))
-	for i, game := range games {
-		figures[i] = Figure{game, shift}
+	figures, err := m.Invent(ctx, prompt, start, n, rng)
+	for i := range figures {
+		figures[i].Shift = shift
 	}
 	return figures, err
 }

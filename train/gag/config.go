@@ -16,13 +16,18 @@ type Config struct {
 	Contrastive ContrastiveConfig `toml:"contrastive"`
 	Imitation   Updates           `toml:"imitation"` // a batch counts positions
 	SelfPlay    SelfPlayConfig    `toml:"self_play"`
+	Editing     EditingConfig     `toml:"editing"`
 	Methods     MethodsConfig     `toml:"methods"`
 }
 
 // Validate implements [nn.Config].
 func (c Config) Validate() error {
+	var editing error
+	if c.Model.Revision.Rounds > 0 {
+		editing = nn.Section("editing", c.Editing)
+	}
 	return cmp.Or(nn.Section("pretrained", c.Pretrained), nn.Section("model", c.Model), nn.Section("contrastive", c.Contrastive),
-		nn.Section("imitation", c.Imitation), nn.Section("self_play", c.SelfPlay), nn.Section("methods", c.Methods))
+		nn.Section("imitation", c.Imitation), nn.Section("self_play", c.SelfPlay), nn.Section("methods", c.Methods), editing)
 }
 
 // ClipConfig is every setting of [Clip].

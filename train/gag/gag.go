@@ -9,6 +9,8 @@
 //     the reward model learns to tell the search's figures from the data's.
 //
 // The paper's baselines are other methods for step 4, which Options.Method chooses.
+//
+// Beyond the paper, a tangram composer then trains the editor that guides its revisions.
 package gag
 
 import (
@@ -103,6 +105,9 @@ func run(ctx context.Context, o train.Options, usual func() Config, load func(da
 	}
 	if recipe.Stages, err = p.stages(h); err != nil {
 		return err
+	}
+	if c.Model.Revision.Rounds > 0 {
+		recipe.Stages = append(recipe.Stages, p.editingStage(root.In("editor").Params()))
 	}
 	return train.Run(ctx, o, recipe)
 }

@@ -46,14 +46,14 @@ func (i interrupter) Write(p []byte) (int, error) {
 }
 
 // trainTwice returns a run's folder, having checked that a run which is stopped
-// in imitation and again in self-play ends with the same weights.
-func trainTwice(t *testing.T, run recipe, data string) string {
+// in imitation, in self-play and at any later points ends with the same weights.
+func trainTwice(t *testing.T, run recipe, data string, later ...string) string {
 	whole, broken := small(t, data), small(t, data)
 	if err := run(t.Context(), whole); err != nil {
 		t.Fatal(err)
 	}
 	broken.Resume = true
-	for _, text := range []string{"imitation 100/150 validation", "self-play 5/7 validation"} {
+	for _, text := range append([]string{"imitation 100/150 validation", "self-play 5/7 validation"}, later...) {
 		ctx, cancel := context.WithCancel(t.Context())
 		broken.Progress = interrupter{text, cancel}
 		if err := run(ctx, broken); !errors.Is(err, context.Canceled) {
@@ -73,9 +73,12 @@ func trainTwice(t *testing.T, run recipe, data string) string {
 
 func TestTangramLearnsAndResumes(t *testing.T) {
 	data := kilogramtest.Folder(t)
-	got := measure(t, trainTwice(t, Tangram, data), data, "(reward|search)", compare.Options{Gumbels: []float64{0.5}})
+	got := measure(t, trainTwice(t, Tangram, data, "editing 1/2 validation"), data, "(reward|search)", compare.Options{Gumbels: []float64{0.5}})
 	if got["reward model: ten-way, development"] < 90 || got["search, one game, g = 0.5: valid"] != 100 {
 		t.Errorf("got %v; want ten figures known by heart, and only valid ones made", got)
+	}
+	if got["search, revised: valid"] != 100 || got["search, revised: novel"] < 80 {
+		t.Errorf("got %v; want revisions that are valid and new", got)
 	}
 }
 
@@ -125,6 +128,8 @@ func TestRefusals(t *testing.T) {
 		{Rect, "", "methods.from = 'nowhere'", "methods.from: open nowhere: no such file"},
 		{Rect, "", "methods.from = '../../nn/pretrained/tangram.safetensors'", `holds a "tangram" model, want rect`},
 		{Rect, "", "methods.minutes = -1", "methods: minutes is -1"},
+		{Rect, "", "model.revision = {rounds = 1, drafts = 1}", "only tangrams can be revised"},
+		{Tangram, data, "editing.rounds = 0", "editing: rounds is 0"},
 		{Rect, "", "self_play.imitated = 1.0", "self_play: imitated is 1"},
 	} {
 		if err := c.run(t.Context(), configure(t, small(t, c.data), c.config)); !strings.Contains(fmt.Sprint(err), c.want) {

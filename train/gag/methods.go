@@ -20,11 +20,12 @@ type method struct {
 	ppo         bool // self-play updates the policy by PPO, and not toward the search's targets
 	adversarial bool // self-play refines the reward model
 	scratch     bool // the reward model owes nothing to a pretrained one
+	revises     bool // the model may go beyond the paper, and revise its games' figures
 	diffuses    bool // the run makes a diffusion model, and not a composer
 }
 
 var methods = []method{
-	{name: "gag", stage: (*player).selfPlayStage, adversarial: true},
+	{name: "gag", stage: (*player).selfPlayStage, adversarial: true, revises: true},
 	{name: "gag-ppo", stage: (*player).selfPlayStage, adversarial: true, ppo: true},
 	{name: "gag-scratch", stage: (*player).selfPlayStage, adversarial: true, scratch: true},
 	{name: "muzero", stage: (*player).selfPlayStage},
@@ -66,6 +67,9 @@ func (c MethodsConfig) Validate() error {
 // adapt changes the settings in which the method differs from the usual one.
 func (m method) adapt(c *Config) {
 	c.Model.Sampling = m.sampling
+	if !m.revises {
+		c.Model.Revision = compose.Revision{}
+	}
 	if m.scratch {
 		c.Pretrained.RewardSources = RewardSources{}
 	}

@@ -53,9 +53,13 @@ func (p *player) imitationStage() train.Stage {
 // lendWords starts a text encoder from the reward model's, which has learned
 // which words name like shapes.
 func (c *critic) lendWords(encoder nn.Params) {
-	learned := c.params.Under("reward.text")
-	for i, param := range encoder {
-		param.Value.Backend().Copy(param.Value, learned[i].Value)
+	copyWeights(encoder, c.params.Under("reward.text"))
+}
+
+// copyWeights starts a network from another of the same build.
+func copyWeights(to, from nn.Params) {
+	for i, param := range to {
+		param.Value.Backend().Copy(param.Value, from[i].Value)
 	}
 }
 

@@ -38,6 +38,7 @@ func tangramDefault() Config {
 		Model: compose.Config{
 			Attempts: 24,
 			Search:   compose.Settings{Simulations: 16, Considered: 8, Gumbel: 0.5, ValueScale: 0.1},
+			Revision: compose.Revision{Rounds: 108, Drafts: 8, Resemblance: 0.8, Moved: 3},
 			Reward: clip.Config{
 				Width: 128, Temperature: 0.2, Dropout: 0.4, Tower: "cnn",
 				CNN:  clip.CNNConfig{Side: 48, Channels: []int{16, 32, 64, 64}, Strides: []int{2, 2, 2, 1}},
@@ -54,6 +55,7 @@ func tangramDefault() Config {
 			Policy: updates(24, 64, 3e-4, 0.05),
 			Reward: updates(6, 64, 1e-4, 0.1),
 		},
+		Editing: EditingConfig{Rounds: 160, Figures: 40, Effort: 4, Replay: 2048, Contrastive: 0.4, Editor: updates(10, 64, 2e-3, 0.1)},
 		Methods: MethodsConfig{
 			PPO:            PPOConfig{Games: 256, Rate: 1e-4},
 			Autoregressive: updates(6000, 64, 1e-3, 0.05),
@@ -65,7 +67,7 @@ func tangramDefault() Config {
 // rectDefault gives each cell of the canvas one pixel, and has no jitter: position is what is judged.
 func rectDefault() Config {
 	c := tangramDefault()
-	c.Pretrained, c.Model.Attempts = Sources{}, 8
+	c.Pretrained, c.Model.Attempts, c.Model.Revision, c.Editing = Sources{}, 8, compose.Revision{}, EditingConfig{}
 	c.Model.Reward.Width, c.Model.Reward.Temperature, c.Model.Reward.Dropout = 64, 0.1, 0
 	c.Model.Reward.CNN = clip.CNNConfig{Side: rect.CanvasSide, Channels: []int{16, 32, 32}, Strides: []int{1, 2, 2}}
 	c.Model.Reward.ViT.Side, c.Model.Reward.ViT.Patch = rect.CanvasSide, 4
@@ -85,11 +87,15 @@ func presets(usual func() Config) map[string]Config {
 	tiny.Imitation.Steps, tiny.Imitation.Batch = 80, 32
 	tiny.Methods.Autoregressive, tiny.Methods.Diffusion.Updates = tiny.Imitation, tiny.Imitation
 	tiny.Methods.PPO.Games = 48
+	if tiny.Model.Revision.Rounds > 0 {
+		tiny.Model.Revision.Rounds, tiny.Editing.Rounds, tiny.Editing.Effort, tiny.Editing.Editor.Steps = 6, 2, 2, 2
+	}
 	play := &tiny.SelfPlay
 	play.Rounds, play.Games, play.Validation, play.Search.Simulations, play.Policy.Steps, play.Reward.Steps = 2, 12, 12, 8, 3, 2
 
 	// The sizes below are for networks that start from scratch, as the paper's reward for rectangles does.
 	paper := usual()
+	paper.Model.Revision = compose.Revision{}
 	paper.Pretrained = Sources{ViT: "google/vit-base-patch16-224", BERT: "google-bert/bert-base-uncased"}
 	if paper.Model.Policy.Game == compose.GameOf(tangram.New()) {
 		paper.Pretrained.CLIP = "openai/clip-vit-base-patch32"

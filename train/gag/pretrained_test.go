@@ -64,6 +64,8 @@ func TestSensesFavourNearAndWellUsedWords(t *testing.T) {
 
 // The tiny teacher has the same vector for "heron", which no label has, as for "swan".
 func TestTheVocabularyStageTeachesNewWordsAndResumes(t *testing.T) {
+	defer func(all string) { things = all }(things)
+	things = "bird: toucan" // so that a heron is read alone
 	data, config := kilogramtest.Folder(t), fmt.Sprintf("pretrained.teacher = '%sbert'\n%s", checkpoints, read(t, "testdata", "small.toml"))
 	whole, broken := configure(t, small(t, data), config), configure(t, small(t, data), config)
 	ctx, cancel := context.WithCancel(t.Context())

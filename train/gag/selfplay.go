@@ -3,7 +3,6 @@ package gag
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/search/compose"
@@ -55,9 +54,8 @@ func (p *player) play(s *train.Step) ([]compose.Game, error) {
 	for i, game := range games {
 		games[i].Start, games[i].Final = requests[i].Start, env.Play(requests[i].Start, game.Actions)
 		s.Log("score", float64(game.Score))
-		p.replay.games = append(p.replay.games, record{chosen[i], game.Prompt, game.Actions, game.Policies, game.Score})
+		p.replay.add(c.Replay, record{chosen[i], game.Prompt, game.Actions, game.Policies, game.Score})
 	}
-	p.replay.games = slices.Delete(p.replay.games, 0, max(0, len(p.replay.games)-c.Replay))
 	return games, err
 }
 
@@ -98,6 +96,12 @@ type record struct {
 
 // A replay is the latest games: D₋ and D_plan in the paper.
 type replay struct{ games []record }
+
+// add keeps no more than the latest so many games.
+func (r *replay) add(most int, games ...record) {
+	r.games = append(r.games, games...)
+	r.games = r.games[max(0, len(r.games)-most):]
+}
 
 // draw picks n items, and repeats none until it has taken them all.
 func draw[T record | trial | example](items []T, n int, rng *rand.Rand) []T {

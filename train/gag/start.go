@@ -23,7 +23,7 @@ func (h *heritage) startFresh(ctx context.Context, o train.Options, root nn.Scop
 	if err := nn.Section("model, with the pretrained models' sizes", c.Model); err != nil {
 		return nil, err
 	}
-	model := compose.New(root, c.Model)
+	model := newComposer(root, &c.Model)
 	return model, errors.Join(h.loadReward(root.In("reward")), h.loadPolicy(root.In("policy")))
 }
 
@@ -45,7 +45,7 @@ func startFrom(root nn.Scope, c *Config, t task, scratch bool) (*compose.Model, 
 	} else {
 		c.Model.Reward, kept = earlier.Config.Reward, append(kept, "reward")
 	}
-	model := compose.New(root, c.Model)
+	model := newComposer(root, &c.Model)
 	if own := earlier.Config.Policy.Text; own != nil && own.Pretrained != nil {
 		freeze(root.In("policy").In("text"))
 	}
@@ -55,6 +55,14 @@ func startFrom(root nn.Scope, c *Config, t task, scratch bool) (*compose.Model, 
 		}
 	}
 	return model, nil
+}
+
+// newComposer does without revision if the reward model is a CLIP, which is too slow to score a thousand versions of each figure.
+func newComposer(root nn.Scope, c *compose.Config) *compose.Model {
+	if c.Reward.Text.Pretrained != nil {
+		c.Revision = compose.Revision{}
+	}
+	return compose.New(root, *c)
 }
 
 func freeze(s nn.Scope) {

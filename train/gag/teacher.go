@@ -19,7 +19,8 @@ var things string
 type teacher struct {
 	model *text.Transformer
 	// kinds has "bird" for "toucan". The model reads a word that it has no token
-	// for mostly by its spelling, and unaided finds a toucan most like a toga.
+	// for mostly by its spelling, and unaided finds a toucan most like a toga. It
+	// also takes an oak for wood.
 	kinds map[string]string
 }
 

@@ -1,8 +1,11 @@
 package gag
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gestalt/gestalt/internal/kilogramtest"
@@ -11,7 +14,9 @@ import (
 )
 
 // brief has batches that two ranks cannot halve. Its games have no noise, of which each rank would draw its own.
+// Revision is all noise, so it is off.
 const brief = `model.search.simulations = 2
+model.revision.rounds = 0
 contrastive = {steps = 3, batch = 7}
 imitation = {steps = 3, batch = 5}
 [self_play]
@@ -29,5 +34,21 @@ func TestTwoRanksMatchOne(t *testing.T) {
 	}
 	for _, method := range []string{"gag", "gag-ppo"} {
 		teamtest.ExpectRanksToMatch(t, Tangram, train.Options{Preset: "tiny", Method: method, ConfigFile: config, Data: data, Out: t.TempDir()})
+	}
+}
+
+// The loop fails a run whose ranks drift apart.
+func TestTwoRanksShareTheEditing(t *testing.T) {
+	o := configure(t, small(t, kilogramtest.Folder(t)), strings.Replace(brief, "model.revision.rounds = 0", "editing.figures = 3", 1))
+	failures := teamtest.Run(t, 2, func(m *teamtest.Member) error {
+		own := o
+		own.Team = m
+		return Tangram(t.Context(), own)
+	})
+	if err := errors.Join(failures...); err != nil {
+		t.Fatal(err)
+	}
+	if m := composer(t, o.Out); slices.Equal(m.Editor.Threshold.Value.Floats(), m.Reward.Threshold.Value.Floats()) {
+		t.Error("the editor learned nothing")
 	}
 }

@@ -27,14 +27,19 @@ func (p *player) watched(stage train.Stage, perform performer) train.Stage {
 		}
 		return metrics, err
 	}
-	stage.Finish = func(ctx context.Context, folder string) error {
+	stage.Finish = p.sheet(stage.Name, perform)
+	return stage
+}
+
+// sheet returns a [train.Stage.Finish] that draws figures for development prompts.
+func (p *player) sheet(name string, perform performer) func(context.Context, string) error {
+	return func(ctx context.Context, folder string) error {
 		scenes, _, err := p.rehearse(ctx, perform, min(sheetGames, p.config.SelfPlay.Validation))
 		if err != nil {
 			return err
 		}
-		return picture.Save(filepath.Join(folder, stage.Name+".png"), scenes...)
+		return picture.Save(filepath.Join(folder, name+".png"), scenes...)
 	}
-	return stage
 }
 
 // rehearse makes one figure for each of the first n development examples.

@@ -25,26 +25,26 @@ function compose() {
     pinned: figure?.pieces.filter((_, i) => pinned.has(i)),
   };
   task.run('Searching…', async (signal) => {
-    const { figures, unknown, games } = await ask('compose', request, signal);
+    const { figures, unknown, games, revised } = await ask('compose', request, signal);
     fill($('#figures'), figures.map((f, i) => choice('figure', i === 0, () => show(f), thumbnail(f.pieces), fixed(f.score))));
     show(figures[0]);
     const ignored = unknown ? ` Ignored as unknown: ${unknown.join(', ')}.` : '';
-    return `“${request.prompt}”: the best of ${games} games, scored by the cosine of figure and words.${ignored}`;
+    return `“${request.prompt}”: ${revised ? 'revised from ' : ''}the best of ${games} games, scored by the cosine of figure and words.${ignored}`;
   });
 }
 
 function show(chosen) {
   figure = chosen;
-  const { pieces, moves } = figure;
-  const given = pieces.length - moves.length;
+  const { draft, moves } = figure;
+  const given = draft.length - moves.length;
   pinned = new Set(Array(given).keys());
   $('#compose-result').hidden = false;
   land();
 
-  const open = (i) => fill($('#search'), explain(moves[i], pieces.slice(0, given + i)));
+  const open = (i) => fill($('#search'), explain(moves[i], draft.slice(0, given + i)));
   const first = given ? 0 : 1; // the opening has no board to show
   fill($('#moves'), moves.map((_, i) => choice('move', i === first, () => open(i),
-    thumbnail(pieces.slice(0, given + i + 1), frame(pieces), given + i), `Move ${i + 1}`)));
+    thumbnail(draft.slice(0, given + i + 1), frame(draft), given + i), `Move ${i + 1}`)));
   open(first);
 }
 

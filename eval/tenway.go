@@ -28,7 +28,8 @@ func TenWay(b tensor.Backend, reward *clip.Model, figures []Labelled) (wins floa
 		sketches = append(sketches, f.Sketch)
 	}
 	images := reward.Images(compose.Silhouettes(t, reward.Side(), sketches)) // [figures, width]
-	scoring := autograd.NewTape(b, autograd.Infer) // all the scores at once would grow with the square of the figures
+	// The scores have a tape of their own: all at once, they would grow with the square of the figures.
+	scoring := autograd.NewTape(b, autograd.Infer)
 	for i, f := range figures {
 		if len(f.Labels) == 0 {
 			continue

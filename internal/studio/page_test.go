@@ -64,7 +64,8 @@ func useSolve(b tab, _ *site) {
 	for _, task := range []string{"rpm", "analogy", "odd", "svrt"} {
 		b.until(`$("#puzzle").dataset.task == %q`, task)
 		b.press("#candidates button:nth-child(2)", kb.Enter)
-		b.until(`/You chose 2.*The model chose.*Drawn by the model/.test(text("#verdict")) && $$("#candidates .right").length == 1`)
+		b.until(`/You chose 2.*The model chose/.test(text("#verdict")) && $$("#candidates .right").length == 1`)
+		b.until(`text("#verdict").includes("Drawn by the model") == %t && text("#verdict").includes("cannot draw") == %t`, task != "svrt", task == "svrt")
 		b.until(`$("#workings .code") && $("#workings .heat")`)
 		b.look("solve-" + task)
 		b.press("[name=task]:checked", kb.ArrowRight)

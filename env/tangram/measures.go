@@ -7,10 +7,10 @@ import (
 	"github.com/gestalt/gestalt/env"
 )
 
-// A Joint is the way that two pieces touch, however the pair is placed, turned or flipped.
+// A Joint is the way that two pieces touch, wherever the pair lies and whichever way it faces.
 type Joint struct {
-	Kinds [2]int  // the lesser first
-	Apart int     // their centroids, in hundredths
+	Kinds [2]int  // the upper piece's first
+	Apart [2]int  // their centroids, across and down, in hundredths
 	Seam  float64 // the length of edge that they share
 }
 
@@ -27,8 +27,12 @@ func (s *State) AppendJoints(joints []Joint) []Joint {
 			for reaches[i][side]+reaches[j][opposite(side)] != 0 {
 				side++
 			}
-			pair := [2]int{min(p.kind(), q.kind()), max(p.kind(), q.kind())}
-			joints = append(joints, Joint{pair, int(math.Round(100 * p.center().Distance(q.center()))), seam(p, q, side)})
+			gap := q.center().Sub(p.center()).Mul(100)
+			pair, down := [2]int{p.kind(), q.kind()}, int(math.Round(gap.Y))
+			if down < 0 || down == 0 && pair[0] > pair[1] {
+				pair, down = [2]int{q.kind(), p.kind()}, -down
+			}
+			joints = append(joints, Joint{pair, [2]int{int(math.Round(math.Abs(gap.X))), down}, seam(p, q, side)})
 		}
 	}
 	return joints

@@ -70,7 +70,7 @@ func TestSidesAndSeams(t *testing.T) {
 				turned.place(p.transformed(turn))
 			}
 			got := turned.AppendJoints(nil)
-			if turned.Sides() != c.sides || len(got) != 1 || math.Abs(got[0].Seam-c.seam) > 1e-9 || got[0].Apart != s.AppendJoints(nil)[0].Apart {
+			if turned.Sides() != c.sides || len(got) != 1 || math.Abs(got[0].Seam-c.seam) > 1e-9 || turn == mirror && got[0].Apart != s.AppendJoints(nil)[0].Apart {
 				t.Errorf("%s, under symmetry %d: %d sides, and joints %v", name, turn, turned.Sides(), got)
 			}
 		}

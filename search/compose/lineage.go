@@ -97,6 +97,10 @@ func (l *lineage) choose(lane *lane) {
 	l.choice = slices.MinFunc(best, byMerit)
 }
 
+func (l *lineage) resembles(other *lineage) bool {
+	return env.Resembles(l.choice.state, other.choice.state)
+}
+
 // rate sets the scores of some versions.
 func rate(lane *lane, model *clip.Model, g *goal, versions []version) {
 	opinions := make([]*opinion, len(versions))

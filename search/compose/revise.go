@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/env/tangram"
 	"github.com/gestalt/gestalt/kernels"
 	"github.com/gestalt/gestalt/nn"
@@ -28,7 +27,7 @@ func (r Revision) Validate() error {
 		nn.Within("resemblance", r.Resemblance, 0, 1), nn.Within("moved", r.Moved, 0, tangram.Pieces-1))
 }
 
-// phases is how many times the drafts are ranked, and the worse half drop out.
+// phases is how many times the drafts are ranked, and half drop out: first those that repeat a better one, then the worse.
 const phases = 3
 
 // Invent is [Model.Compose] from a state. It ignores the words that it does not know.
@@ -52,9 +51,9 @@ func (m *Model) Invent(ctx context.Context, prompt string, start *tangram.State,
 	for range phases {
 		e.revise(ctx, lineages, max(1, c.Rounds*n/(phases*len(lineages))))
 		slices.SortStableFunc(lineages, func(a, b *lineage) int { return byMerit(a.choice, b.choice) })
-		lineages = lineages[:max(n, (len(lineages)+1)/2)]
+		lineages = varied(lineages, max(n, (len(lineages)+1)/2), (*lineage).resembles)
 	}
-	figures = varied(bestOf(lineages), n, func(a, b Figure) bool { return env.Resembles(a.Final, b.Final) })
+	figures = bestOf(lineages[:n])
 	slices.SortStableFunc(figures, func(a, b Figure) int { return cmp.Compare(b.Score, a.Score) })
 	return figures, ctx.Err()
 }

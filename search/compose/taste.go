@@ -42,7 +42,7 @@ func (r recollection) with(s *tangram.State) recollection {
 const (
 	perSide        = 0.005 // of the silhouette
 	perSeamLacking = 0.008 // for each unit of shared edge under snugSeams
-	allUndone      = 0.2   // the draft's joints
+	allUndone      = 0.25  // the draft's joints
 	perUnmoved     = 0.14  // piece, of Revision.Moved
 	perResemblance = 1.5   // in IoU, over Revision.Resemblance
 	perAsymmetry   = 0.4   // if the draft is symmetric

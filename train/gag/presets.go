@@ -55,7 +55,7 @@ func tangramDefault() Config {
 			Policy: updates(24, 64, 3e-4, 0.05),
 			Reward: updates(6, 64, 1e-4, 0.1),
 		},
-		Editing: EditingConfig{Rounds: 160, Figures: 40, Effort: 4, Replay: 2048, Contrastive: 0.4, Editor: updates(10, 64, 2e-3, 0.1)},
+		Editing: EditingConfig{Rounds: 360, Figures: 40, Effort: 4, Replay: 2048, Contrastive: 0.4, Editor: updates(10, 64, 2e-3, 0.1)},
 		Methods: MethodsConfig{
 			PPO:            PPOConfig{Games: 256, Rate: 1e-4},
 			Autoregressive: updates(6000, 64, 1e-3, 0.05),

@@ -24,7 +24,7 @@ type Sense struct {
 }
 
 // A Thesaurus opens a vocabulary. It reads each of many words as a blend of the
-// few that have vectors: "heron" as some "bird", some "swan" and a little "owl".
+// few that have vectors: "stallion" as mostly "horse", and a little "pony".
 type Thesaurus struct {
 	Words Vocabulary `json:"words"`
 	// Entries has MaxSenses senses for each word: a token in two bytes, the low

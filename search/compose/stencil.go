@@ -9,7 +9,7 @@ import (
 const stencilSide = 32
 
 // A stencil is a silhouette in bits, row by row, framed as [env.Normalize] frames it.
-// It gives an IoU to about 0.02, a hundred times sooner than clipping does.
+// It gives a rough IoU far sooner than clipping does.
 type stencil [stencilSide]uint32
 
 func stencilOf(l env.Layout) (s stencil) {

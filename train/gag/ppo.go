@@ -17,16 +17,22 @@ import (
 // ppoClip is ε: how far a round gains by changing a move's probability, as a share of it.
 const ppoClip = 0.2
 
-// PPOConfig replaces two settings of self-play when the policy plays alone. Its
-// games are cheap but each says little, so it needs more of them and smaller steps.
+// baselineShare lightens the value's loss when no search relies on the value,
+// so that its noise does not outweigh the policy's gradient in the layers they share.
+const baselineShare = 0.1
+
+// PPOConfig replaces three settings of self-play when the policy plays alone. Its
+// games are cheap but each move says little, so it needs more of both: among as
+// many demonstrations, its moves are drowned out.
 type PPOConfig struct {
 	Games int     `toml:"games"`
+	Moves int     `toml:"moves"` // played ones in a batch, beside self-play's demonstrations; 0 for self-play's number
 	Rate  float64 `toml:"rate"`
 }
 
 // Validate implements [nn.Config].
 func (c PPOConfig) Validate() error {
-	return cmp.Or(nn.Within("games", c.Games, 1, 1<<14), nn.Within("rate", c.Rate, 0, 10))
+	return cmp.Or(nn.Within("games", c.Games, 1, 1<<14), nn.Within("moves", c.Moves, 0, 1<<14), nn.Within("rate", c.Rate, 0, 10))
 }
 
 // A trial is a move of the latest round, with what came of it.
@@ -68,12 +74,15 @@ func trialsOf(games []compose.Game) (trials []trial) {
 	return trials
 }
 
-// reinforce takes a step of PPO (Schulman et al., 2017). Its batch has the same
-// share of demonstrations as that of [player.improve].
+// reinforce takes a step of PPO (Schulman et al., 2017). Its batch has as many
+// demonstrations as that of [player.improve].
 func (p *player) reinforce(s *train.Step, trials []trial, adam *train.Adam) error {
 	c := p.config.SelfPlay
 	imitated := int(c.Imitated * float64(c.Policy.Batch))
-	n := c.Policy.Batch - imitated
+	n, valueShare := c.Policy.Batch-imitated, float32(1)
+	if p.method.sampling == compose.ByPolicy {
+		n, valueShare = cmp.Or(p.config.Methods.PPO.Moves, n), baselineShare
+	}
 	var lessons []lesson
 	var logChances, advantages, rewards []float32
 	for _, t := range draw(trials, n, s.Rand) {
@@ -95,7 +104,7 @@ func (p *player) reinforce(s *train.Step, trials []trial, adam *train.Adam) erro
 	if imitated > 0 {
 		loss = loss.Add(surprises.Narrow(0, n, imitated).Sum())
 	}
-	return s.Minimize("policy", loss.Scale(1/float32(len(lessons))).Add(valueLoss(s, values, rewards)), adam)
+	return s.Minimize("policy", loss.Scale(1/float32(len(lessons))).Add(valueLoss(s, values, rewards).Scale(valueShare)), adam)
 }
 
 // surrogate is min(r·A, clip(r, 1-ε, 1+ε)·A): r·A, less what r gains past the bound on A's side.

@@ -57,7 +57,7 @@ func tangramDefault() Config {
 		},
 		Editing: EditingConfig{Rounds: 360, Figures: 40, Effort: 4, Replay: 2048, Contrastive: 0.4, Editor: updates(10, 64, 2e-3, 0.1)},
 		Methods: MethodsConfig{
-			PPO:            PPOConfig{Games: 256, Rate: 1e-4},
+			PPO:            PPOConfig{Games: 768, Moves: 224, Rate: 3e-4},
 			Autoregressive: updates(6000, 64, 1e-3, 0.05),
 			Diffusion:      DiffusionConfig{diffusion.Config{Timesteps: 100, TransformerConfig: transformer(4, 128, 4, 256)}, updates(20_000, 128, 1e-3, 0.05)},
 		},
@@ -86,7 +86,7 @@ func presets(usual func() Config) map[string]Config {
 	tiny.Contrastive.Steps, tiny.Contrastive.Batch = 100, 32
 	tiny.Imitation.Steps, tiny.Imitation.Batch = 80, 32
 	tiny.Methods.Autoregressive, tiny.Methods.Diffusion.Updates = tiny.Imitation, tiny.Imitation
-	tiny.Methods.PPO.Games = 48
+	tiny.Methods.PPO.Games, tiny.Methods.PPO.Moves = 48, 96
 	if tiny.Model.Revision.Rounds > 0 {
 		tiny.Model.Revision.Rounds, tiny.Editing.Rounds, tiny.Editing.Effort, tiny.Editing.Editor.Steps = 6, 2, 2, 2
 	}

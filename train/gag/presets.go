@@ -59,7 +59,7 @@ func tangramDefault() Config {
 		Methods: MethodsConfig{
 			PPO:            PPOConfig{Games: 768, Moves: 224, Rate: 3e-4},
 			Autoregressive: updates(6000, 64, 1e-3, 0.05),
-			Diffusion:      DiffusionConfig{diffusion.Config{Timesteps: 100, TransformerConfig: transformer(4, 128, 4, 256)}, updates(20_000, 128, 1e-3, 0.05)},
+			Diffusion:      DiffusionConfig{diffusion.Config{Timesteps: 100, TransformerConfig: transformer(4, 128, 4, 256)}, updates(20_000, 64, 2e-3, 0.05)},
 		},
 	}
 }
@@ -75,6 +75,7 @@ func rectDefault() Config {
 	c.Model.Policy = newPolicy(new(rect.State), rect.CanvasSide, 4, 64)
 	c.Contrastive = ContrastiveConfig{Labels: 1, Updates: updates(3000, 64, 2e-3, 0.05)}
 	c.SelfPlay.Rounds, c.SelfPlay.Validation = 100, 100
+	c.Methods.Diffusion.Model.TransformerConfig = transformer(4, 64, 4, 128)
 	return c
 }
 

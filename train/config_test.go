@@ -76,7 +76,7 @@ func TestARunResumesWithoutTheSettingsThatCameAfterIt(t *testing.T) {
 		return config, errors.Join(err, train.Run(t.Context(), o, r))
 	}
 	_, err := resume()
-	expectError(t, err, "began with no depth, not depth = 2")
+	expectError(t, err, "began with no depth, not depth = 2; --config "+filepath.Join(o.Out, "config.toml"))
 
 	o.ConfigFile = filepath.Join(storedRun, "config.toml")
 	if got, err := resume(); err != nil || !reflect.DeepEqual(got, grownConfig{toyConfig: toyPreset(), Derived: 7}) {

@@ -82,8 +82,11 @@ func identify(o Options, c charter) error {
 	if now := precisionOf(o.Device()); now != "bf16" && began.Precision != "bf16" {
 		began.Precision = now
 	}
-	if difference := firstDifference(charter{asTOML(began), stored}.String(), c.String()); difference != "" {
+	if difference := firstDifference(string(asTOML(began)), string(c.identity)); difference != "" {
 		return fmt.Errorf("%s: cannot resume a run that began with %s", o.Out, difference)
+	}
+	if difference := firstDifference(string(stored), string(c.config)); difference != "" {
+		return fmt.Errorf("%s: cannot resume a run that began with %s; --config %s has its settings", o.Out, difference, filepath.Join(o.Out, runs.ConfigFile))
 	}
 	return nil
 }

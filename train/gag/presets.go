@@ -38,7 +38,7 @@ func tangramDefault() Config {
 		Model: compose.Config{
 			Attempts: 24,
 			Search:   compose.Settings{Simulations: 16, Considered: 8, Gumbel: 0.5, ValueScale: 0.1},
-			Revision: compose.Revision{Rounds: 108, Drafts: 8, Resemblance: 0.8, Moved: 3},
+			Revision: compose.Revision{Rounds: 108, Drafts: 8, Resemblance: 0.85, Moved: 2},
 			Reward: clip.Config{
 				Width: 128, Temperature: 0.2, Dropout: 0.4, Tower: "cnn",
 				CNN:  clip.CNNConfig{Side: 48, Channels: []int{16, 32, 64, 64}, Strides: []int{2, 2, 2, 1}},

@@ -58,7 +58,8 @@ func (m *Model) Invent(ctx context.Context, prompt string, start *tangram.State,
 	return figures, ctx.Err()
 }
 
-// Revise revises each of some games for so many rounds, as if it were the only one. They must be finished tangrams.
+// Revise revises each of some games for so many rounds, as if it were the only one. They must
+// be finished tangrams. It takes one number from rng for each.
 func (m *Model) Revise(ctx context.Context, drafts []Game, rounds int, rng *rand.Rand) ([]Figure, error) {
 	e := newEvaluator(m)
 	lineages := e.begin(drafts, recollection{}, rng)

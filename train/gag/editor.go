@@ -63,10 +63,16 @@ func (p *player) revise(s *train.Step) ([]record, error) {
 		e := examples[chosen[i]]
 		drafts[i] = compose.Game{Request: compose.Request{Prompt: e.prompt(s.Rand), Start: e.start}, Final: e.figure(s.Rand)}
 	}
-	records, err := train.Distribute(s, len(drafts), func(first, count int, rng *rand.Rand) (records []record, err error) {
+	seed := s.Rand.Uint64()
+	records, err := train.Distribute(s, len(drafts), func(first, count int, _ *rand.Rand) (records []record, err error) {
+		rng := rand.New(rand.NewPCG(seed, 0))
+		for range first { // so that a draft is revised alike on any rank
+			rng.Uint64()
+		}
 		figures, err := p.model.Revise(s.Context, drafts[first:][:count], c.Effort, rng)
 		for i, f := range figures {
-			records = append(records, record{Example: chosen[first+i], Prompt: f.Prompt, Actions: f.Final.(*tangram.State).BuildOrder(rng), Score: f.Score})
+			actions := f.Final.(*tangram.State).BuildOrder(rand.New(rand.NewPCG(seed, uint64(1+first+i))))
+			records = append(records, record{Example: chosen[first+i], Prompt: f.Prompt, Actions: actions, Score: f.Score})
 		}
 		return records, err
 	})

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/gestalt/gestalt/internal/kilogramtest"
@@ -14,9 +13,8 @@ import (
 )
 
 // brief has batches that two ranks cannot halve. Its games have no noise, of which each rank would draw its own.
-// Revision is all noise, so it is off.
 const brief = `model.search.simulations = 2
-model.revision.rounds = 0
+editing.figures = 3
 contrastive = {steps = 3, batch = 7}
 imitation = {steps = 3, batch = 5}
 [self_play]
@@ -39,7 +37,7 @@ func TestTwoRanksMatchOne(t *testing.T) {
 
 // The loop fails a run whose ranks drift apart.
 func TestTwoRanksShareTheEditing(t *testing.T) {
-	o := configure(t, small(t, kilogramtest.Folder(t)), strings.Replace(brief, "model.revision.rounds = 0", "editing.figures = 3", 1))
+	o := configure(t, small(t, kilogramtest.Folder(t)), brief)
 	failures := teamtest.Run(t, 2, func(m *teamtest.Member) error {
 		own := o
 		own.Team = m

@@ -31,6 +31,9 @@ type Config struct {
 	RuleWidth    int `json:"rule_width" toml:"rule_width"`
 	RuleBlocks   int `json:"rule_blocks" toml:"rule_blocks"`
 	Guesses      int `json:"guesses" toml:"guesses"` // at each concept of the missing panel
+	// CellConcepts is how many of the concepts each cell supplies alone, all cells by the same
+	// weights. Without labels, the others blend the two components of a panel.
+	CellConcepts int `json:"cell_concepts,omitempty" toml:"cell_concepts"`
 	// Standardize gives each value of a concept zero mean and unit variance before its
 	// tanh. Without labels, nothing else keeps all panels from getting the same concepts.
 	Standardize bool `json:"standardize" toml:"standardize"`
@@ -45,7 +48,8 @@ func (c Config) Validate() error {
 	err := cmp.Or(nn.Within("side", c.Side, patches, 512), nn.Within("channels", c.Channels, 1, 256),
 		nn.Within("embedding", c.Embedding, 1, 4096), nn.Within("concepts", c.Concepts, 1, 256),
 		nn.Within("concept_width", c.ConceptWidth, 1, 256), nn.Within("rule_width", c.RuleWidth, 2, 4096),
-		nn.Within("rule_blocks", c.RuleBlocks, 0, 64), nn.Within("guesses", c.Guesses, 1, 64))
+		nn.Within("rule_blocks", c.RuleBlocks, 0, 64), nn.Within("guesses", c.Guesses, 1, 64),
+		nn.Within("cell_concepts", c.CellConcepts, 0, (c.Concepts-1)/Cells))
 	if err == nil && c.Side%patches != 0 {
 		return fmt.Errorf("side %d is not a multiple of %d", c.Side, patches)
 	}

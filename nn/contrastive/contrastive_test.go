@@ -104,3 +104,26 @@ func TestSamplesKeepWhatIsCertainAndDecideWhatIsNot(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestACellsConceptsFollowFromThatCellAlone(t *testing.T) {
+	c := tiny
+	c.Concepts, c.CellConcepts = 1+2*contrastive.Cells, 2
+	encoder := contrastive.New(nn.NewScope(tensor.CPU{}, rand.New(rand.NewPCG(1, 2))), c).Encoder
+	// cellsConcepts shows something in one cell of a panel, and returns the concepts of each.
+	cellsConcepts := func(cell int) [][]float32 {
+		features := make([]float32, contrastive.Cells*c.CellWidth())
+		features[cell*c.CellWidth()] = 1
+		logits := encoder.Logits(autograd.NewTape(tensor.CPU{}, autograd.Infer).Input(features, 1, contrastive.Cells, c.CellWidth()))
+		return slices.Collect(slices.Chunk(logits.Floats()[c.ConceptWidth:], 2*c.ConceptWidth))
+	}
+	want, got := cellsConcepts(3), cellsConcepts(5)
+	if cmp.Equal(got, want, near) {
+		t.Error("moving it changed nothing")
+	}
+	if want[3], want[5] = want[5], want[3]; !cmp.Equal(got, want, near) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if c.Concepts--; c.Validate() == nil {
+		t.Error("no concept is left for the whole panel, and that passes")
+	}
+}

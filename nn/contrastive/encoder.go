@@ -22,14 +22,15 @@ func (c Config) CellWidth() int { return 4 * c.Channels }
 
 // An Encoder turns panels into concepts.
 type Encoder struct {
-	path            string
-	cells           nn.Sequence
-	embedding       nn.Sequence
-	concepts, width int
+	path      string
+	cells     nn.Sequence
+	embedding nn.Sequence
+	local     nn.Sequence // a cell's own concepts; nil if it has none
+	width     int
 }
 
 func newEncoder(s nn.Scope, c Config) *Encoder {
-	e, in, patch := &Encoder{path: s.Path(), concepts: c.Concepts, width: c.ConceptWidth}, 1, c.Side/patches
+	e, in, patch := &Encoder{path: s.Path(), width: c.ConceptWidth}, 1, c.Side/patches
 	toPatches := nn.Filter{Size: patch + patch/2*2, Stride: patch, Pad: patch / 2}
 	for i, filter := range []nn.Filter{toPatches, toEighths, toCells} {
 		s, out := s.At("convolutions", i), c.Channels<<i
@@ -37,13 +38,18 @@ func newEncoder(s nn.Scope, c Config) *Encoder {
 		in = out
 	}
 	e.cells = append(e.cells, nn.NewLinear(s.In("cell"), in, in).Then(tensor.ReLU))
+	values := (c.Concepts - Cells*c.CellConcepts) * c.ConceptWidth
 	e.embedding = nn.Sequence{
 		nn.NewLinear(s.In("embedding"), (Cells+1)*in, c.Embedding),
 		newBlocks(s, 2, c.Embedding),
-		nn.NewLinear(s.In("split"), c.Embedding, c.Concepts*c.ConceptWidth),
+		nn.NewLinear(s.In("split"), c.Embedding, values),
 	}
 	if c.Standardize {
-		e.embedding = append(e.embedding, nn.NewBatchNorm(s.In("standardize"), c.Concepts*c.ConceptWidth))
+		e.embedding = append(e.embedding, nn.NewBatchNorm(s.In("standardize"), values))
+	}
+	if values := c.CellConcepts * c.ConceptWidth; values > 0 {
+		s := s.In("local")
+		e.local = nn.Sequence{newBlocks(s, 1, in), nn.NewProjection(s.In("split"), in, values), nn.NewBatchNorm(s.In("standardize"), values)}
 	}
 	return e
 }
@@ -57,7 +63,11 @@ func (e *Encoder) See(panels *autograd.Var) *autograd.Var {
 func (e *Encoder) Logits(cells *autograd.Var) *autograd.Var {
 	anywhere := cells.Sum(1).Unsqueeze(1) // so that what is learned in one cell holds in all
 	x := autograd.Concat(1, cells, anywhere).Reshape(cells.Dim(0), -1)
-	return e.embedding.Forward(x).Reshape(-1, e.concepts, e.width)
+	logits := e.embedding.Forward(x).Reshape(cells.Dim(0), -1, e.width)
+	if e.local == nil {
+		return logits
+	}
+	return autograd.Concat(1, logits, e.local.Forward(cells).Reshape(cells.Dim(0), -1, e.width))
 }
 
 // Forward maps panels to concepts [n, concepts, concept width], from -1 to 1.

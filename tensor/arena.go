@@ -16,22 +16,18 @@ type Arena struct {
 	lent    []*storage       // oldest first
 	serial  Mark
 	bytes   int
-	onCPU   bool
 }
 
 // A Mark is a moment in an arena's life.
 type Mark int
 
 // NewArena returns an empty arena.
-func NewArena(b Backend) *Arena {
-	_, onCPU := b.(CPU)
-	return &Arena{backend: b, idle: map[int][]Buffer{}, onCPU: onCPU}
-}
+func NewArena(b Backend) *Arena { return &Arena{backend: b, idle: map[int][]Buffer{}} }
 
 // resting is how many of the latest buffers to come back are not lent yet. A device
 // that runs small kernels side by side would have to wait for their last readers.
 func (a *Arena) resting(class int) int {
-	if a.onCPU || class > 1<<22 {
+	if _, onCPU := a.backend.(CPU); onCPU || class > 1<<22 {
 		return 0
 	}
 	return 4

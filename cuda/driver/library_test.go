@@ -10,16 +10,12 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gestalt/gestalt/internal/must"
 	"github.com/gestalt/gestalt/internal/testenv"
 )
 
 // fake returns testdata/libcuda.c, as .ci/cuda has built it.
 func fake(t *testing.T) string { return testenv.Path(t, "GESTALT_FAKE_LIBCUDA") }
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
 
 func check(errs ...error) {
 	if err := errors.Join(errs...); err != nil {
@@ -28,12 +24,12 @@ func check(errs ...error) {
 }
 
 func TestBindings(t *testing.T) {
-	gpu := must(open(fake(t)))
+	gpu := must.Have(open(fake(t)))
 	if got, want := gpu.Info(), (Info{"Fake 7", 12_040, 8_050, 132, 70 << 30}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 	check(gpu.Load("{ .entry add( }\n and what follows in memory"[:16]))
-	add, counters, pinned := must(gpu.Kernel("add")), must(gpu.Alloc(8)), must(gpu.Pin(8))
+	add, counters, pinned := must.Have(gpu.Kernel("add")), must.Have(gpu.Alloc(8)), must.Have(gpu.Pin(8))
 	copy(pinned, []byte{1, 0, 0, 0, 2, 0, 0, 0})
 	check(gpu.Upload(counters, pinned))
 	launches := []Launch{{add, counters, 3, 5, 32, Set{}}, {add, counters + 4, 1, 1, 64, Set{1}}}
@@ -44,7 +40,7 @@ func TestBindings(t *testing.T) {
 		var turn sync.WaitGroup
 		turn.Go(func() {
 			runtime.LockOSThread()
-			graph := must(gpu.Capture(launches))
+			graph := must.Have(gpu.Capture(launches))
 			check(gpu.Launch(launches), gpu.Replay(graph), gpu.Replay(graph), gpu.Discard(graph))
 		})
 		turn.Wait()

@@ -106,8 +106,8 @@ func unlabelled(model contrastive.Config, validateEvery, validation int, solver,
 var unlabelledPresets = map[string]contrastiveConfig{
 	"tiny": unlabelled(contrastive.Config{Side: 48, Channels: 16, Embedding: 128, Concepts: 8, ConceptWidth: 4, RuleWidth: 48, RuleBlocks: 1, Guesses: 2}, 0, 140,
 		phase{400, 16, matricesOnly, annealed(2e-3)}, phase{200, 16, matricesOnly, annealed(4e-3)}),
-	"default": unlabelled(contrastive.Config{Side: 80, Channels: 16, Embedding: 256, Concepts: 39, CellConcepts: 3, ConceptWidth: 3, RuleWidth: 64, RuleBlocks: 1, Guesses: 2}, 3000, 700,
-		phase{33_000, 12, mix{NearMisses: 1, Shrunk: 0.5}, annealed(2e-3)}, phase{2000, 64, matricesOnly, annealed(2e-3)}),
+	"default": unlabelled(contrastive.Config{Side: 80, Channels: 16, Embedding: 256, Concepts: 39, CellConcepts: 3, ConceptWidth: 3, RuleWidth: 64, RuleBlocks: 1, Guesses: 2}, 10_000, 700,
+		phase{110_000, 12, mix{NearMisses: 1, Shrunk: 0.5}, annealed(2e-3)}, phase{10_000, 64, matricesOnly, annealed(2e-3)}),
 	"paper": unlabelled(contrastive.Config{Side: 160, Channels: 64, Embedding: 512, Concepts: 32, ConceptWidth: 8, RuleWidth: 192, RuleBlocks: 2, Guesses: 8}, 5000, 7000,
 		phase{200_000, 128, matricesOnly, annealed(1e-3)}, phase{50_000, 256, matricesOnly, annealed(1e-3)}),
 }

@@ -63,11 +63,17 @@ const SameSilhouette = 0.9
 // Resembles reports whether two layouts have nearly one silhouette, however they
 // are cut, placed, scaled or mirrored.
 func Resembles(a, b Layout) bool {
-	first, second := Normalize(a), Normalize(b)
-	if min(first.Area(), second.Area()) < SameSilhouette*max(first.Area(), second.Area()) {
+	first, second := Normalize(a), BothWays(b)
+	if min(first.Area(), second[0].Area()) < SameSilhouette*max(first.Area(), second[0].Area()) {
 		return false // sooner than clipping would say so
 	}
-	return max(IoU(first, second), IoU(first, second.Mirror())) >= SameSilhouette
+	return IoU(first, second[0]) >= SameSilhouette || IoU(first, second[1]) >= SameSilhouette
+}
+
+// BothWays returns a layout from [Normalize], and its mirror image. They count as one silhouette.
+func BothWays(l Layout) [2]Figure {
+	f := Normalize(l)
+	return [2]Figure{f, f.Mirror()}
 }
 
 // Bounds returns the smallest box around a layout, or the zero Box if it is empty.

@@ -78,11 +78,14 @@ func TestNearestIsTheBestIoUWithAnyMirrorImage(t *testing.T) {
 	square := env.Box{}.Square(2).Piece(0)
 	c := square.Corners()
 	half, quarter := env.Figure{env.NewPiece(0, c[:3]...)}, env.Figure{env.NewPiece(0, c[0], c[1], env.Point{})}
-	if got := nearest(half, []env.Figure{quarter, {square}}); math.Abs(got-0.5) > 1e-9 {
+	if got := nearest(half, 1, []env.Figure{quarter, {square}}); math.Abs(got-0.5) > 1e-9 {
 		t.Errorf("half a square is nearest at %v", got)
 	}
-	if got := nearest(half, []env.Figure{{square}, half.Mirror().Transform(3, env.Point{X: 7})}); got < 0.999 {
+	if got := nearest(half, 1, []env.Figure{{square}, half.Mirror().Transform(3, env.Point{X: 7})}); got < 0.999 {
 		t.Errorf("a mirror image is at %v", got)
+	}
+	if got := nearest(half, 0.4, []env.Figure{{square}, half}); math.Abs(got-0.5) > 1e-9 {
+		t.Errorf("the search went on past enough, to %v", got)
 	}
 }
 

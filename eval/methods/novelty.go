@@ -9,17 +9,19 @@ import (
 )
 
 // nearest returns the greatest IoU of a figure's silhouette with any of some others, or their mirror images.
-func nearest(figure env.Figure, others ...[]env.Figure) (most float64) {
+// It looks no further once that is enough.
+func nearest(figure env.Figure, enough float64, others ...[]env.Figure) (most float64) {
 	own, piled := env.Normalize(figure), heaped(figure)
 	for _, other := range slices.Concat(others...) {
-		other = env.Normalize(other)
-		for _, side := range []env.Figure{other, other.Mirror()} {
+		for _, side := range env.BothWays(other) {
 			iou := env.IoU(own, side)
 			// Clipping counts twice what a figure's own pieces share, so there pixels have the last word.
-			if iou > most && (piled || heaped(other)) {
+			if iou > most && (piled || heaped(side)) {
 				iou = float64(pixelIoU(own, side))
 			}
-			most = max(most, iou)
+			if most = max(most, iou); most >= enough {
+				return most
+			}
 		}
 	}
 	return most
@@ -27,7 +29,7 @@ func nearest(figure env.Figure, others ...[]env.Figure) (most float64) {
 
 // unlike reports that a figure has the silhouette of none of some others.
 func unlike(figure env.Figure, others ...[]env.Figure) bool {
-	return nearest(figure, others...) < env.SameSilhouette
+	return nearest(figure, env.SameSilhouette, others...) < env.SameSilhouette
 }
 
 // median has the interval between two of the values, at the ranks that a fair coin's 95% interval gives.
@@ -48,7 +50,8 @@ func heaped(f env.Figure) bool {
 	return shared > 0.01*f.Area()
 }
 
-// pixelIoU takes figures from [env.Normalize].
+// pixelIoU is [env.IoU] for figures from [env.Normalize] whose own pieces may overlap.
+// It is slower, and only as exact as its pixels.
 func pixelIoU(a, b env.Figure) float32 {
 	const side = 96
 	var pixels [2][side * side]float32

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -162,7 +163,7 @@ func (s *tangramSuite) grade(prompts []string, figures []env.Figure) []eval.Figu
 	labelled, ious := make([]eval.Labelled, len(figures)), make([]float64, len(figures))
 	for i, figure := range figures {
 		labelled[i] = eval.Labelled{Sketch: eval.Framed(figure), Labels: prompts[i : i+1]}
-		ious[i] = nearest(figure, drawn, s.snapped())
+		ious[i] = nearest(figure, math.Inf(1), drawn, s.snapped())
 	}
 	return []eval.Figure{
 		eval.Proportion("likeness", eval.TenWay(s.Backend, s.judge, labelled), len(figures)),

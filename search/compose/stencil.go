@@ -9,7 +9,8 @@ import (
 const stencilSide = 32
 
 // A stencil is a silhouette in bits, row by row, framed as [env.Normalize] frames it.
-// It gives a rough IoU far sooner than clipping does.
+// Its IoU is rough, but far sooner than that of [env.IoU], and revision asks for one with
+// every game for every variation.
 type stencil [stencilSide]uint32
 
 func stencilOf(l env.Layout) (s stencil) {

@@ -45,7 +45,7 @@ func allowed(from, to string) bool {
 	switch first, _, _ := strings.Cut(to, "/"); {
 	case !ours:
 		return !under(from, engine...) || !strings.Contains(first, ".") || under(to, engineLibraries...)
-	case under(from, engine...) && !under(own, engine...):
+	case under(from, engine...) && !under(own, engine...) && own != "internal/memory":
 		return false
 	}
 	return tier(from) < 0 || tier(own) <= tier(from)

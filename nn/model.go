@@ -102,14 +102,15 @@ func (a *Archive) Restore(b tensor.Backend, build func(Scope)) (params Params, e
 			recover() // that panic was only the way out of build
 		}
 	}()
-	root := Scope{builder: &builder{backend: b, supply: func(name string, _ Init, shape tensor.Shape) (values []float32) {
+	root := Scope{builder: &builder{backend: b, supply: func(name string, _ Init, shape tensor.Shape) *tensor.Tensor {
+		var values []float32
 		if values, err = a.Floats(name, shape); err == nil && !finite.All(values) {
 			err = a.errorf("tensor %s holds NaN or infinity", name)
 		}
 		if err != nil {
 			panic(err)
 		}
-		return values
+		return tensor.FromFloats(b, values, shape...)
 	}}}
 	build(root)
 	return root.params, nil

@@ -66,20 +66,30 @@ type Scope struct {
 
 type builder struct {
 	backend tensor.Backend
-	supply  func(name string, init Init, shape tensor.Shape) []float32
+	supply  func(name string, init Init, shape tensor.Shape) *tensor.Tensor
 	params  Params
 }
 
 // NewScope returns the root of a model with fresh weights. [Archive.Restore]
 // builds one with stored weights.
 func NewScope(b tensor.Backend, rng *rand.Rand) Scope {
-	return Scope{gain: 1, builder: &builder{backend: b, supply: func(_ string, init Init, shape tensor.Shape) []float32 {
+	return Scope{gain: 1, builder: &builder{backend: b, supply: func(_ string, init Init, shape tensor.Shape) *tensor.Tensor {
 		values := make([]float32, shape.Size())
 		for i := range values {
 			values[i] = init(rng)
 		}
-		return values
+		return tensor.FromFloats(b, values, shape...)
 	}}}
+}
+
+// Outline returns the names and shapes of what build makes, and takes no memory for their values.
+func Outline(build func(Scope)) Params {
+	zero := tensor.New(tensor.CPU{}, tensor.Float32)
+	root := Scope{builder: &builder{backend: tensor.CPU{}, supply: func(_ string, _ Init, shape tensor.Shape) *tensor.Tensor {
+		return zero.Expand(shape...)
+	}}}
+	build(root)
+	return root.params
 }
 
 // Path is the scope's dotted name.
@@ -118,8 +128,8 @@ func (s Scope) Param(name string, init Init, shape ...int) *Param {
 	if slices.ContainsFunc(s.params, func(p *Param) bool { return p.Name == name }) {
 		panic("nn: two parameters are named " + name)
 	}
-	values := s.supply(name, func(rng *rand.Rand) float32 { return s.gain * init(rng) }, shape)
-	p := &Param{name, tensor.FromFloats(s.backend, values, shape...), true}
+	value := s.supply(name, func(rng *rand.Rand) float32 { return s.gain * init(rng) }, shape)
+	p := &Param{name, value, true}
 	s.params = append(s.params, p)
 	return p
 }

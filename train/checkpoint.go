@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"github.com/gestalt/gestalt/internal/atomicfile"
+	"github.com/gestalt/gestalt/internal/memory"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
 )
@@ -106,6 +107,9 @@ func (l *loop) checkpoint() (a *nn.Archive, err error) {
 		return nil, err
 	}
 	for name, t := range l.tensors() {
+		if err := memory.Check(t.Size()); err != nil {
+			return nil, fmt.Errorf("checkpoint: %w", err)
+		}
 		a.Put(name, t)
 	}
 	text, err := json.Marshal(l.position)

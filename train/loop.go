@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gestalt/gestalt/internal/atomicfile"
+	"github.com/gestalt/gestalt/internal/memory"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/tensor"
 	"github.com/gestalt/gestalt/train/runs"
@@ -38,6 +39,8 @@ type loop struct {
 //
 // A NaN or an infinity stops the run with [ErrNotFinite], in an error that names
 // the first layer at fault. It never reaches a checkpoint or the model.
+//
+// A step that does not fit in memory stops the run with an error.
 //
 // Every rank of o.Team must call Run. If one fails, the caller must end the others.
 func Run(ctx context.Context, o Options, r Recipe) (err error) {
@@ -128,7 +131,8 @@ func (l *loop) record(stage Stage, split string, m Metrics) error {
 	return l.metrics.add(runs.Record{Stage: stage.Name, Step: l.Step, Split: split, Seconds: l.seconds(), Metrics: m})
 }
 
-func (l *loop) runStage(ctx context.Context, stage Stage) error {
+func (l *loop) runStage(ctx context.Context, stage Stage) (err error) {
+	defer memory.Recover(&err)
 	if stage.Start != nil {
 		if err := stage.Start(ctx); err != nil {
 			return err

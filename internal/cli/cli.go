@@ -14,6 +14,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/gestalt/gestalt/cuda"
+	"github.com/gestalt/gestalt/internal/memory"
 )
 
 // Flags point to a command's flags, which embed [device.Flags].
@@ -45,6 +46,7 @@ func Main(name, description string, flags Flags) {
 
 func run(command *kong.Context, flags Flags) (err error) {
 	defer cuda.Recover(&err)
+	defer memory.Recover(&err)
 	if err = command.Run(flags); err == nil {
 		flags.Announce()
 	}

@@ -9,6 +9,7 @@ import (
 	"net/http"
 
 	"github.com/gestalt/gestalt/cuda"
+	"github.com/gestalt/gestalt/internal/memory"
 )
 
 // An endpoint is a handler whose error becomes a line of plain text.
@@ -22,9 +23,10 @@ type refusal struct {
 
 func (r refusal) Error() string { return r.reason }
 
-// run makes an error of the panic with which a GPU fails or fills up.
+// run makes an error of the panic with which a GPU fails, or memory runs out.
 func (e endpoint) run(w http.ResponseWriter, r *http.Request) (err error) {
 	defer cuda.Recover(&err)
+	defer memory.Recover(&err)
 	return e(w, r)
 }
 
@@ -36,7 +38,7 @@ func (e endpoint) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply := refusal{http.StatusBadRequest, err.Error()}
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		reply = refusal{http.StatusRequestEntityTooLarge, fmt.Sprintf("the request is larger than the limit of %g MiB", float64(large.Limit)/(1<<20))}
-	} else if errors.As(err, new(*fs.PathError)) || errors.As(err, new(*cuda.Error)) {
+	} else if errors.As(err, new(*fs.PathError)) || errors.As(err, new(*cuda.Error)) || errors.As(err, new(*memory.Error)) {
 		reply.status = http.StatusInternalServerError
 	}
 	errors.As(err, &reply)

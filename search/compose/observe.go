@@ -5,6 +5,7 @@ import (
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env"
+	"github.com/gestalt/gestalt/internal/memory"
 	"github.com/gestalt/gestalt/kernels"
 	"github.com/gestalt/gestalt/nn/policy"
 )
@@ -14,7 +15,7 @@ import (
 func (m *Model) Observe(p *policy.Position, s env.State, legal []int) {
 	side := m.Policy.Board.Side
 	size := side * side * env.BoardChannels
-	p.Board = slices.Grow(p.Board[:0], size)[:size]
+	p.Board = memory.Grow(p.Board[:0], size)[:size]
 	env.Raster{Height: side, Width: side}.Board(p.Board, s)
 
 	p.Remaining, p.Moves = p.Remaining[:0], slices.Grow(p.Moves[:0], len(legal))
@@ -38,6 +39,7 @@ func SketchOf(s env.State) Sketch { return Sketch{s, s.Views().Silhouette} }
 
 // Silhouettes draws sketches as [batch, side, side, 1].
 func Silhouettes(t *autograd.Tape, side int, sketches []Sketch) *autograd.Var {
+	memory.Require(len(sketches) * side * side)
 	pixels := make([]float32, len(sketches)*side*side)
 	kernels.Parallel(len(sketches), func(i int) {
 		env.Raster{Height: side, Width: side}.Draw(pixels[i*side*side:][:side*side], sketches[i].Layout, sketches[i].View)

@@ -29,7 +29,7 @@ type diffuser struct {
 }
 
 // newDiffuser builds a model with a text encoder like the reward model's.
-func newDiffuser(c diffusion.Config, from *critic) *diffuser {
+func newDiffuser(c diffusion.Config, from *critic) (*diffuser, error) {
 	var figures []env.State
 	rng := from.options.Rand("survey", 0)
 	// A small dataset is drawn from many times, so that its mirror images come up.
@@ -37,12 +37,15 @@ func newDiffuser(c diffusion.Config, from *critic) *diffuser {
 		figures = append(figures, e.figure(rng))
 	}
 	c.Text, c.Pieces = from.model.Text, diffusion.Survey(figures, from.task.turns)
+	if err := train.Afford(diffusion.New, c); err != nil {
+		return nil, err
+	}
 	root := from.options.NewScope()
 	model := diffusion.New(root, c)
 	if c.Text.Pretrained != nil {
 		freeze(root.In("text"))
 	}
-	return &diffuser{model, root.Params()}
+	return &diffuser{model, root.Params()}, nil
 }
 
 func (p *player) diffusionStage() train.Stage {

@@ -55,6 +55,9 @@ func Clip(ctx context.Context, o train.Options) error {
 	if err := h.adoptReward(ctx, o, c.Pretrained, task, &c.Model); err != nil {
 		return err
 	}
+	if err := train.Afford(clip.New, c.Model); err != nil {
+		return err
+	}
 	root := o.NewScope()
 	critic := newCritic(clip.New(root, c.Model), root, c.Contrastive, task, o)
 	if err := h.loadReward(root); err != nil {
@@ -99,7 +102,9 @@ func run(ctx context.Context, o train.Options, usual func() Config, load func(da
 		Extra: p.critic.extra, State: memory{&p.replay, c.Model.Reward.Text.Thesaurus, &p.budget.spent},
 	}
 	if method.diffuses {
-		p.diffuser = newDiffuser(c.Methods.Diffusion.Model, p.critic)
+		if p.diffuser, err = newDiffuser(c.Methods.Diffusion.Model, p.critic); err != nil {
+			return err
+		}
 		recipe.Kind, recipe.Model, recipe.Params = diffusion.Kind(task.kind), p.diffuser.Config, p.diffuser.params
 		recipe.Extra = slices.Concat(p.critic.params, p.critic.extra)
 	}

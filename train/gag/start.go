@@ -23,7 +23,10 @@ func (h *heritage) startFresh(ctx context.Context, o train.Options, root nn.Scop
 	if err := nn.Section("model, with the pretrained models' sizes", c.Model); err != nil {
 		return nil, err
 	}
-	model := newComposer(root, &c.Model)
+	model, err := newComposer(root, &c.Model)
+	if err != nil {
+		return nil, err
+	}
 	return model, errors.Join(h.loadReward(root.In("reward")), h.loadPolicy(root.In("policy")))
 }
 
@@ -45,7 +48,10 @@ func startFrom(root nn.Scope, c *Config, t task, scratch bool) (*compose.Model, 
 	} else {
 		c.Model.Reward, kept = earlier.Config.Reward, append(kept, "reward")
 	}
-	model := newComposer(root, &c.Model)
+	model, err := newComposer(root, &c.Model)
+	if err != nil {
+		return nil, err
+	}
 	if own := earlier.Config.Policy.Text; own != nil && own.Pretrained != nil {
 		freeze(root.In("policy").In("text"))
 	}
@@ -58,11 +64,14 @@ func startFrom(root nn.Scope, c *Config, t task, scratch bool) (*compose.Model, 
 }
 
 // newComposer does without revision if the reward model is a CLIP, which is too slow to score a thousand versions of each figure.
-func newComposer(root nn.Scope, c *compose.Config) *compose.Model {
+func newComposer(root nn.Scope, c *compose.Config) (*compose.Model, error) {
 	if c.Reward.Text.Pretrained != nil {
 		c.Revision = compose.Revision{}
 	}
-	return compose.New(root, *c)
+	if err := train.Afford(compose.New, *c); err != nil {
+		return nil, err
+	}
+	return compose.New(root, *c), nil
 }
 
 func freeze(s nn.Scope) {

@@ -73,6 +73,13 @@ func TestQuantizerRestartsIdleCodesOnlyInTraining(t *testing.T) {
 	}
 }
 
+func TestAnOutlineCountsWeightsThatNoMachineHolds(t *testing.T) {
+	params := nn.Outline(func(s nn.Scope) { nn.NewLinear(s.In("wide"), 1<<24, 1<<24) })
+	if len(params) != 2 || params[1].Name != "wide.bias" || params.Count() != 1<<48+1<<24 {
+		t.Errorf("%d tensors of %d numbers", len(params), params.Count())
+	}
+}
+
 func TestScopesNameAndCountWeights(t *testing.T) {
 	s := nn.NewScope(cpu, seeded())
 	nn.NewLinear(s.At("blocks", 1), 2, 3)

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"image"
 	"image/color"
 	"image/gif"
 	"image/png"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -82,9 +84,15 @@ func TestGIFAddsAPieceAFrame(t *testing.T) {
 }
 
 func TestEmptyScenesDraw(t *testing.T) {
-	for _, name := range []string{"a.svg", "a.png", "a.gif"} {
-		saved(t, name)
-		saved(t, name, Scene{Layout: env.Figure{}})
+	for _, scenes := range [][]Scene{nil, {{Layout: env.Figure{}}}} {
+		if svg := must.Have(io.ReadAll(saved(t, "a.svg", scenes...))); xml.Unmarshal(svg, new(struct{})) != nil || bytes.Contains(svg, []byte("NaN")) {
+			t.Errorf("%d scenes: got %s", len(scenes), svg)
+		}
+		for _, name := range []string{"a.png", "a.gif"} {
+			if img, _, err := image.Decode(saved(t, name, scenes...)); err != nil || color.RGBAModel.Convert(img.At(5, 5)) != paper {
+				t.Errorf("%s of %d scenes is not blank paper; %v", name, len(scenes), err)
+			}
+		}
 	}
 }
 

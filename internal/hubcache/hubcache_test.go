@@ -141,9 +141,9 @@ func TestRevisions(t *testing.T) {
 		t.Fatal(err)
 	}
 	h.main = second
-	expect(t, fmt.Sprint(m.File(t.Context(), "large")), first)
-	expect(t, read(t, "o/m", "large"), second)
-	expect(t, read(t, "o/m@"+first, "large"), first)
+	expect(t, fmt.Sprintln(m.File(t.Context(), "large")), filepath.Join(first, "large")+" <nil>")
+	expect(t, read(t, "o/m", "large"), "large"+second)
+	expect(t, read(t, "o/m@"+first, "large"), "large"+first)
 	if _, err := m.File(t.Context(), "absent"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("an absent file: %v", err)
 	}

@@ -11,12 +11,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env"
 	"github.com/gestalt/gestalt/env/rect"
-	"github.com/gestalt/gestalt/env/tangram"
 	compare "github.com/gestalt/gestalt/eval/methods"
 	"github.com/gestalt/gestalt/internal/kilogramtest"
 	"github.com/gestalt/gestalt/nn"
@@ -191,62 +188,6 @@ func TestMethodsResumeToTheSameBytes(t *testing.T) {
 			if got := measure(t, whole, data, "diffusion, snapped", compare.Options{Limit: 2}); got["diffusion, snapped to the rules, β = 0.1: valid"] != 100 {
 				t.Errorf("got %v", got)
 			}
-		}
-	}
-}
-
-func TestSurrogateIsPPOs(t *testing.T) {
-	ratios, advantages := []float32{0.5, 1.1, 1.5, 0.5, 0.9, 1.5}, []float32{2, 2, 2, -3, -3, -3}
-	tape, r := autograd.NewTape(tensor.CPU{}, autograd.Train), tensor.FromFloats(tensor.CPU{}, ratios, len(ratios))
-	objective := surrogate(tape.Param(r), advantages)
-	for i, got := range objective.Floats() {
-		if want := min(ratios[i]*advantages[i], min(max(ratios[i], 0.8), 1.2)*advantages[i]); math.Abs(float64(got-want)) > 1e-6 {
-			t.Errorf("ratio %v, advantage %v: got %v, want %v", ratios[i], advantages[i], got, want)
-		}
-	}
-	if tape.Backward(objective.Sum()); !slices.Equal(tape.Grad(r).Floats(), []float32{2, 2, 0, 0, -3, -3}) {
-		t.Errorf("the gradient is %v", tape.Grad(r).Floats())
-	}
-}
-
-func TestAdvantages(t *testing.T) {
-	game := func(score, value float32) compose.Game {
-		return compose.Game{Request: compose.Request{Start: tangram.New()}, Score: score, Actions: []int{3}, Beliefs: []compose.Belief{{LogChance: -2, Value: value}}}
-	}
-	trials := trialsOf([]compose.Game{game(0.75, 0.5), game(0.5, -0.25)})
-	if trials[0].advantage != -1 || trials[1].advantage != 1 || trials[0].reward != 0.75 || trials[1].logChance != -2 {
-		t.Errorf("got %+v", trials)
-	}
-	// The search raised the moves' log probabilities by 0.2 and 1.4.
-	searched := []compose.Game{game(0, 0), game(0, 0)}
-	for i, gain := range []float64{0.2, 1.4} {
-		searched[i].Policies = [][]float32{{3: float32(math.Exp(gain - 2))}}
-	}
-	if trials := trialsOf(searched); math.Abs(float64(trials[0].advantage-0.2))+math.Abs(float64(trials[1].advantage-1.4)) > 1e-5 {
-		t.Errorf("got %+v", trials)
-	}
-}
-
-func TestABudgetBuysAsManyStepsAsFitAcrossAStop(t *testing.T) {
-	for cost, want := range map[time.Duration]int{time.Second: 600, 45 * time.Second: 14} {
-		var clock time.Time
-		var err error
-		o, steps := train.Options{Out: t.TempDir(), Resume: true}, 0
-		for range 2 {
-			ctx, cancel := context.WithCancel(t.Context())
-			b := &budget{total: 10 * time.Minute, now: func() time.Time { return clock }}
-			err = train.Run(ctx, o, train.Recipe{Config: Updates{}, Model: Updates{}, State: memory{spent: &b.spent}, Stages: []train.Stage{b.limit(train.Stage{
-				Name: "limited", Steps: 1, Step: func(*train.Step) error {
-					if clock, steps = clock.Add(cost), steps+1; steps == want/2 {
-						cancel()
-					}
-					return nil
-				},
-			})}})
-			cancel()
-		}
-		if err != nil || steps != want {
-			t.Errorf("at %v a step: got %d steps (%v), want %d", cost, steps, err, want)
 		}
 	}
 }

@@ -2,8 +2,6 @@ package gag
 
 import (
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -26,12 +24,9 @@ policy = {steps = 2, batch = 7}
 reward = {steps = 2, batch = 3}`
 
 func TestTwoRanksMatchOne(t *testing.T) {
-	config, data := filepath.Join(t.TempDir(), "brief.toml"), kilogramtest.Folder(t)
-	if err := os.WriteFile(config, []byte(brief), 0o666); err != nil {
-		t.Fatal(err)
-	}
+	data := kilogramtest.Folder(t)
 	for _, method := range []string{"gag", "gag-ppo"} {
-		teamtest.ExpectRanksToMatch(t, Tangram, train.Options{Preset: "tiny", Method: method, ConfigFile: config, Data: data, Out: t.TempDir()})
+		teamtest.ExpectRanksToMatch(t, Tangram, configure(t, train.Options{Preset: "tiny", Method: method, Data: data, Out: t.TempDir()}, brief))
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 // pinFlags name the pieces that compose must leave where they are.
 type pinFlags struct {
 	Pin  string `placeholder:"FILE" help:"Keep a figure's pieces and complete the rest: JSON as from --json, or an SVG of one tangram."`
-	Keep []int  `placeholder:"I,J,..." help:"Keep only these pieces of the --pin file, counting from 1."`
+	Keep []int  `placeholder:"I,J" help:"Keep only these pieces of the --pin file, counting from 1."`
 }
 
 func (p pinFlags) pinned() ([]tangram.Polygon, error) {

@@ -11,8 +11,9 @@
 // left operand through tables of offsets, so [GEMM], [Conv] and [Attention]
 // differ only in the tables that they build; see product.go.
 //
-// Results depend on the path and on [Threads], and on nothing else. A slice too
-// short for its stated shape causes a panic.
+// The same call gives the same bytes, given the same path, [Threads] and size of
+// L2 cache, which decide the order of each sum. A slice too short for its stated
+// shape causes a panic.
 package kernels
 
 //go:generate go run ./internal/gen

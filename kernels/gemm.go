@@ -117,7 +117,7 @@ func cut(m, n, k, cores int) (stripes, width int) {
 func (g *GEMM) stripe(s *scratch, row, rows int, f format) gather {
 	if !g.TransA {
 		a := f.alongRows(s, g.A.rowRange(row, row+rows))
-		if a.Stride%1024 == 0 && g.C.Cols >= 512 {
+		if a.Stride%1024 == 0 && g.C.Cols >= 512 { // rows that evict each other, and are read often
 			spaced := s.spacedMatrix(rows, a.Cols)
 			unchanged.downColumns(spaced, rowPairs{a, a})
 			a = spaced

@@ -87,6 +87,7 @@ func requireWeighted(op string, x, weights Matrix) {
 }
 
 // ArgMaxRows sets dst[i] to the column of the first largest element of row i.
+// It passes over NaNs, and gives 0 if there is nothing else.
 func ArgMaxRows(dst []int32, x Matrix) {
 	require("ArgMaxRows", len(dst), x.Cols, x)
 	inRowBlocks(x, func(b block) {

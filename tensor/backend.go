@@ -22,7 +22,7 @@ type Backend interface {
 	Wait()
 
 	// The elementwise methods take any views, and broadcast their inputs to the
-	// shape of dst, which may also be one of the inputs.
+	// shape of dst, which may be one of the inputs but must not otherwise overlap them.
 	Fill(dst *Tensor, value float32)
 	Copy(dst, x *Tensor)
 	Map(f Unary, dst, x *Tensor)
@@ -41,7 +41,7 @@ type Backend interface {
 
 	// The rest take contiguous inputs, unless they say otherwise.
 
-	// ArgMax finds the first largest element along the last axis.
+	// ArgMax finds the first largest element along the last axis, passing over NaNs.
 	ArgMax(dst, x *Tensor)
 	// Gather picks rows of table [n, …] into dst [indices…, …]; ScatterAdd adds them back.
 	Gather(dst, table, indices *Tensor)

@@ -6,11 +6,6 @@ func (e Epilogue) onCPU() kernels.Epilogue {
 	return kernels.Epilogue{Bias: input(e.Bias), Addend: input(e.Addend), Activation: e.Activation, Slope: output(e.Slope)}
 }
 
-// UnitStride reports whether neighbours along an axis are neighbours in memory.
-func (t *Tensor) UnitStride(axis int) bool {
-	return t.Dim(axis) <= 1 || t.strides[t.shape.Axis(axis)] == 1
-}
-
 // stack views a tensor of rank 2 or 3 as matrices, or a nil one as none.
 func stack(t *Tensor) kernels.Stack {
 	if t == nil {

@@ -2,6 +2,8 @@ package tensor
 
 import (
 	"fmt"
+	"math"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -16,6 +18,18 @@ func (s Shape) Size() int {
 		size *= n
 	}
 	return size
+}
+
+// valid reports whether no length is negative, and sizes and strides fit an int.
+func (s Shape) valid() bool {
+	span := uint(1)
+	for _, n := range s {
+		var overflow uint
+		if overflow, span = bits.Mul(span, uint(max(n, 1))); n < 0 || overflow != 0 || span > math.MaxInt {
+			return false
+		}
+	}
+	return true
 }
 
 // Equal reports whether two shapes are the same.
@@ -34,6 +48,12 @@ func (s Shape) With(axis, n int) Shape {
 	changed := slices.Clone(s)
 	changed[s.Axis(axis)] = n
 	return changed
+}
+
+// ExpandsTo reports whether [Tensor.Expand] can take s to a larger shape.
+func (s Shape) ExpandsTo(larger Shape) bool {
+	return len(s) <= len(larger) && larger.valid() &&
+		slices.EqualFunc(s, larger[len(larger)-len(s):], func(n, to int) bool { return n == 1 || n == to })
 }
 
 // Broadcast returns the shape to which both a and b expand, as in NumPy: axes

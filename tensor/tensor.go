@@ -66,8 +66,8 @@ func (t *Tensor) rowMajor() *Tensor {
 }
 
 func checkedSize(shape Shape) int {
-	if len(shape) > 0 && slices.Min(shape) < 0 {
-		Misfit("New", "a length is negative", shape)
+	if !shape.valid() {
+		Misfit("New", "a length is negative, or the size overflows", shape)
 	}
 	return shape.Size()
 }
@@ -124,7 +124,12 @@ func (t *Tensor) ReadFloats(dst []float32) []float32 {
 }
 
 // Item returns the only element.
-func (t *Tensor) Item() float32 { return t.ReadFloats(make([]float32, 1))[0] }
+func (t *Tensor) Item() float32 {
+	if t.Size() != 1 {
+		Misfit("Item", "need exactly one element", t.shape)
+	}
+	return t.Floats()[0]
+}
 
 // SetFloats overwrites the elements, in row-major order, and returns t.
 func (t *Tensor) SetFloats(values []float32) *Tensor {

@@ -17,6 +17,11 @@ func (t *Tensor) Contiguous() bool {
 	return true
 }
 
+// UnitStride reports whether neighbours along an axis are neighbours in memory.
+func (t *Tensor) UnitStride(axis int) bool {
+	return t.Dim(axis) <= 1 || t.strides[t.shape.Axis(axis)] == 1
+}
+
 // Whole reports whether t is contiguous and covers all that it is a view of.
 func (t *Tensor) Whole() bool { return t.Size() == t.storage.size && t.Contiguous() }
 
@@ -31,7 +36,7 @@ func (t *Tensor) Reshape(shape ...int) *Tensor {
 	if free := slices.Index(shape, -1); free >= 0 && resolved.Size() < 0 {
 		resolved[free] = t.Size() / -resolved.Size()
 	}
-	if resolved.Size() != t.Size() || slices.ContainsFunc(resolved, func(n int) bool { return n < 0 }) {
+	if resolved.Size() != t.Size() || !resolved.valid() {
 		Misfit("Reshape", "the sizes differ", t.shape, shape)
 	}
 	if !t.Contiguous() {
@@ -77,7 +82,7 @@ func (t *Tensor) T() *Tensor { return t.Transpose(-2, -1) }
 // Narrow views length positions of one axis, from start.
 func (t *Tensor) Narrow(axis, start, length int) *Tensor {
 	axis = t.shape.Axis(axis)
-	if start < 0 || length < 0 || start+length > t.shape[axis] {
+	if start < 0 || length < 0 || length > t.shape[axis]-start {
 		Misfit("Narrow", fmt.Sprintf("axis %d has no range [%d, %d)", axis, start, start+length), t.shape)
 	}
 	view := t.alias()
@@ -93,7 +98,7 @@ func (t *Tensor) Expand(shape ...int) *Tensor {
 	if t.shape.Equal(shape) {
 		return t
 	}
-	if !Broadcast("Expand", t.shape, shape).Equal(shape) {
+	if !t.shape.ExpandsTo(shape) {
 		Misfit("Expand", "the first does not expand to the second", t.shape, shape)
 	}
 	view := t.storage.view(t.offset, shape)

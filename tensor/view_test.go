@@ -1,6 +1,7 @@
 package tensor_test
 
 import (
+	"math"
 	"slices"
 	"testing"
 
@@ -45,6 +46,10 @@ func TestMistakesPanic(t *testing.T) {
 		"[2 3]: there is no axis -3":                             func() { x.Dim(-3) },
 		"Narrow on [2 3]":                                        func() { x.Narrow(0, -1, 1) },
 		"New on [-1]":                                            func() { tensor.New(cpu, tensor.Float32, -1) },
+		"New on [65536 65536 65536 65536]":                       func() { tensor.New(cpu, tensor.Float32, 1<<16, 1<<16, 1<<16, 1<<16) },
+		"Expand on [2 3] and [-1 2 3]":                           func() { x.Expand(-1, 2, 3) },
+		"axis 1 has no":                                          func() { x.Narrow(1, 1, math.MaxInt) },
+		"Item on [2 3]":                                          func() { x.Item() },
 		"SetInts on [2 3]":                                       func() { x.SetInts([]int{1}) },
 		"ReadFloats on [2 3]":                                    func() { x.Floats() },
 	} {

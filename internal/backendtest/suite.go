@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/gestalt/gestalt/kernels"
+	"github.com/gestalt/gestalt/internal/reference"
 	"github.com/gestalt/gestalt/tensor"
 	"github.com/gestalt/gestalt/tensor/conformance"
 )
@@ -51,16 +51,9 @@ func check(t *testing.T, b tensor.Backend, cases []conformance.Case) {
 	}
 }
 
-func inPlainGo(t *testing.T, results func(tensor.Backend) [][]float32) [][]float32 {
-	use := func(path string) {
-		if err := kernels.Use(path); err != nil {
-			t.Fatal(err)
-		}
-	}
-	before, _ := kernels.Path()
-	use("go")
-	defer use(before)
-	return results(tensor.CPU{})
+func inPlainGo(t *testing.T, results func(tensor.Backend) [][]float32) (want [][]float32) {
+	reference.OnPath(t, "go", func() { want = results(tensor.CPU{}) })
+	return want
 }
 
 // dice choose a case's sizes.
@@ -97,7 +90,7 @@ func product(t *conformance.Trial, d dice) {
 	t.Convolve(d.of(1, 2), size+d.of(0, 1, 4), size+d.of(0, 3, 12), d.of(1, 3, 4, 24), d.of(1, 5, 8), size, window, f)
 }
 
-// manyAxes has more, which no walk can merge, than a kernel is likely to loop over.
+// manyAxes has eight that no walk can merge: more than a kernel is likely to loop over.
 var manyAxes = conformance.Case{Name: "many axes", Run: func(t *conformance.Trial) {
 	x := t.Tensor(slices.Repeat([]int{2}, 8)...)
 	t.Zip(tensor.Sub, t.Like(x), x, x.Permute(7, 6, 5, 4, 3, 2, 1, 0))

@@ -10,7 +10,7 @@ import (
 	"github.com/gestalt/gestalt/tensor"
 )
 
-// A view knows where its elements lie in its base, without asking the backend.
+// A view has its base beside it, so that its elements can be found without the backend's help.
 type view struct {
 	*tensor.Tensor
 	base *tensor.Tensor

@@ -37,9 +37,8 @@ func Random(rng *rand.Rand, shape ...int) *tensor.Tensor {
 	return tensor.FromFloats(tensor.CPU{}, values, shape...)
 }
 
-// OnEveryPath runs test once on each kernel path. The path is global, so no
-// other test may run meanwhile.
-func OnEveryPath(t *testing.T, test func(*testing.T)) {
+// OnPath runs f on one kernel path. The path is global, so no other test may run meanwhile.
+func OnPath(t testing.TB, path string, f func()) {
 	use := func(path string) {
 		if err := kernels.Use(path); err != nil {
 			t.Fatal(err)
@@ -47,8 +46,13 @@ func OnEveryPath(t *testing.T, test func(*testing.T)) {
 	}
 	before, _ := kernels.Path()
 	defer use(before)
+	use(path)
+	f()
+}
+
+// OnEveryPath runs test once [OnPath] for each.
+func OnEveryPath(t *testing.T, test func(*testing.T)) {
 	for _, path := range kernels.Paths() {
-		use(path)
-		t.Run(path, test)
+		OnPath(t, path, func() { t.Run(path, test) })
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/gestalt/gestalt/tensor"
 )
@@ -86,6 +87,9 @@ func (c Case) Check(b tensor.Backend) error {
 // Compare requires each element to be within tolerance·(1 + |want| + the mean
 // of |want| over its tensor): a sum's error goes with its terms, even if they cancel.
 func Compare(got, want [][]float32, tolerance float64) error {
+	if !slices.EqualFunc(got, want, func(g, w []float32) bool { return len(g) == len(w) }) {
+		return fmt.Errorf("the %d tensors differ in number or size from the %d wanted", len(got), len(want))
+	}
 	for i := range want {
 		var mean float64
 		for _, w := range want[i] {

@@ -1,6 +1,8 @@
 package autograd
 
 import (
+	"fmt"
+
 	"github.com/gestalt/gestalt/kernels"
 	"github.com/gestalt/gestalt/tensor"
 )
@@ -64,6 +66,9 @@ func (x *Var) Dropout(chance float64) *Var {
 	t := x.tape
 	if t.mode != Train || chance == 0 {
 		return x
+	}
+	if !(0 < chance && chance <= 1) {
+		panic(fmt.Sprintf("autograd: the chance of dropout is %v, want 0 to 1", chance))
 	}
 	mask, seed := t.New(x.Shape()...), kernels.SkipAhead(t.Random().Uint64(), t.share.before(x.value.Size()))
 	t.backend.Bernoulli(mask, chance, float32(1/(1-chance)), seed)

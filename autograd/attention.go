@@ -37,7 +37,11 @@ func Attention(q, k, v *Var, heads int, mask Mask) *Var {
 	}
 	a := tensor.Attention{Q: rows(q.value), K: rows(k.value), V: rows(v.value), Heads: heads, Causal: mask.Causal}
 	if mask.Bias != nil {
-		a.Mask = rows(mask.Bias.Expand(q.Dim(0), q.Dim(1), k.Dim(1)))
+		scores := tensor.Shape{q.Dim(0), q.Dim(1), k.Dim(1)}
+		if mask.Bias.DType() != tensor.Float32 || !mask.Bias.Shape().ExpandsTo(scores) {
+			tensor.Misfit("Attention", "need a float32 mask that broadcasts to [batch, queries, keys]", q.Shape(), k.Shape(), mask.Bias.Shape())
+		}
+		a.Mask = rows(mask.Bias.Expand(scores...))
 	}
 	y := t.New(q.Shape()...)
 	t.backend.Attention(y, a)

@@ -25,6 +25,7 @@ func (t *Tape) Backward(loss *Var) {
 	if !loss.tracked || loss.tape != t {
 		panic("autograd: the loss depends on no parameter of this tape; is it in Infer mode?")
 	}
+	loss.requireCurrent("Backward")
 	one := t.New(loss.Shape()...)
 	t.backend.Fill(one, 1)
 	t.pass = backwardPass{dy: one, start: t.arena.Mark(), kept: t.pass.kept[:0]}

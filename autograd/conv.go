@@ -52,7 +52,10 @@ func convShape(op string, x, w *Var, window tensor.Window, in, out int, side fun
 	if x.value.Rank() != 4 || w.value.Rank() != 4 || w.Dim(0) != w.Dim(1) || x.Dim(3) != w.Dim(in) {
 		tensor.Misfit(op, "need images [batch, height, width, channels] and a square filter for those channels", x.Shape(), w.Shape())
 	}
-	if window.Stride < 1 || window.Pad < 0 || x.value.Size() == 0 || min(side(x.Dim(1)), side(x.Dim(2))) < 1 {
+	if x.value.Size() == 0 || w.value.Size() == 0 {
+		tensor.Misfit(op, "the images or the filter are empty", x.Shape(), w.Shape())
+	}
+	if window.Stride < 1 || window.Pad < 0 || min(side(x.Dim(1)), side(x.Dim(2))) < 1 {
 		tensor.Misfit(op, fmt.Sprintf("stride %d and padding %d leave no image", window.Stride, window.Pad), x.Shape(), w.Shape())
 	}
 	return tensor.Shape{x.Dim(0), side(x.Dim(1)), side(x.Dim(2)), w.Dim(out)}

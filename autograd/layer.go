@@ -87,6 +87,9 @@ func (t *Tape) watchOp(op string, y *Var, inputs []*Var, backward func(*tensor.T
 }
 
 func (t *Tape) report(e Event) {
+	if t.Hook == nil { // it was removed between the way forward and the way back
+		return
+	}
 	t.backend.Wait()
 	start := time.Now()
 	t.Hook(e)

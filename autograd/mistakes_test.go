@@ -10,6 +10,11 @@ import (
 	"github.com/gestalt/gestalt/tensor"
 )
 
+func argMax(x vars) *Var {
+	x[0].ArgMax()
+	return nil
+}
+
 func TestShapeMistakesNameTheOpAndTheShapes(t *testing.T) {
 	for _, r := range []row{
 		{"Add", shapes{{2, 3}, {4}}, binary((*Var).Add)},
@@ -33,6 +38,14 @@ func TestShapeMistakesNameTheOpAndTheShapes(t *testing.T) {
 		{"Attention", shapes{{1, 3, 4}, {1, 0, 4}, {1, 0, 4}}, attention(2, Mask{})},
 		{"LayerNorm", shapes{{2, 3}, {2}, {2}}, layerNorm},
 		{"BatchNorm", shapes{{2, 3}, {3}, {2}}, batchNorm},
+		{"BatchNorm", shapes{{0, 3}}, func(x vars) *Var { return batchNorm(vars{x[0], x[0].Sum(0), x[0].Sum(0)}) }},
+		{"Attention", shapes{{1, 2, 4}, {3, 2}}, func(x vars) *Var { return Attention(x[0], x[0], x[0], 1, Mask{Bias: x[1].Value()}) }},
+		{"Attention", shapes{{1, 2, 4}, {2}}, func(x vars) *Var {
+			return Attention(x[0], x[0], x[0], 1, Mask{Bias: x[1].Tape().Indices([]int{0, 1}, 2)})
+		}},
+		{"ArgMax", shapes{{}}, argMax},
+		{"ArgMax", shapes{{3, 0}}, argMax},
+		{"CrossEntropy", shapes{{}}, func(x vars) *Var { return x[0].CrossEntropy(x[0].Tape().Indices([]int{0})) }},
 		{"Concat", shapes{{2, 3}, {3, 2}}, func(x vars) *Var { return Concat(0, x...) }},
 		{"Reshape", shapes{{2, 3}, {4}}, func(x vars) *Var { return x[0].Reshape(x[1].Shape()...) }},
 		{"Expand", shapes{{2, 3}, {3}}, func(x vars) *Var { return x[0].Expand(x[1].Shape()...) }},
@@ -56,15 +69,35 @@ func TestShapeMistakesNameTheOpAndTheShapes(t *testing.T) {
 
 func TestMisusedTapesPanic(t *testing.T) {
 	for want, misuse := range map[string]func(tape *Tape, x *Var){
-		"must be one number":      func(tape *Tape, x *Var) { tape.Backward(x) },
-		"depends on no parameter": func(tape *Tape, x *Var) { tape.Backward(x.Detach().Sum()) },
-		"different tapes":         func(_ *Tape, x *Var) { x.Add(NewTape(cpu, Train).Const(wave(0, 3))) },
-		"only float32":            func(tape *Tape, x *Var) { tape.Const(x.ArgMax()) },
-		"set Tape.Rand":           func(_ *Tape, x *Var) { x.Dropout(0.5) },
-		"arena took it back":      func(tape *Tape, x *Var) { tape.Reset(); x.Exp() },
-		"already been through":    func(tape *Tape, x *Var) { tape.Backward(x.Sum()); tape.Backward(x.Mean()) },
+		"must be one number":        func(tape *Tape, x *Var) { tape.Backward(x) },
+		"depends on no parameter":   func(tape *Tape, x *Var) { tape.Backward(x.Detach().Sum()) },
+		"different tapes":           func(_ *Tape, x *Var) { x.Add(NewTape(cpu, Train).Const(wave(0, 3))) },
+		"only float32":              func(tape *Tape, x *Var) { tape.Const(x.ArgMax()) },
+		"set Tape.Rand":             func(_ *Tape, x *Var) { x.Dropout(0.5) },
+		"arena took it back":        func(tape *Tape, x *Var) { tape.Reset(); x.Exp() },
+		"chance of dropout is -0.5": func(_ *Tape, x *Var) { x.Dropout(-0.5) },
+		"chance of dropout is 10":   func(_ *Tape, x *Var) { x.Dropout(10) },
+		"Concat needs":              func(*Tape, *Var) { Concat(0) },
+		"the images or the filter are empty": func(_ *Tape, x *Var) {
+			conv(1, 0).bare(vars{x.Reshape(3, 1, 1, 1).Narrow(0, 0, 0), x.Reshape(1, 1, 1, 3)})
+		},
+		"a batch of 4 into parts of 0": func(tape *Tape, _ *Var) { tape.BackwardInParts(4, 0, nil) },
+		"a batch of 0 into parts of 4": func(tape *Tape, _ *Var) { tape.BackwardInParts(0, 4, nil) },
+		"already been through":         func(tape *Tape, x *Var) { tape.Backward(x.Sum()); tape.Backward(x.Mean()) },
 	} {
 		tape := NewTape(cpu, Train)
 		reference.Panic(t, want, func() { misuse(tape, tape.Param(wave(0, 3)).Tanh()) })
 	}
+}
+
+// Views of weights outlive the arena, so nothing else would stop their gradients from being lost.
+func TestNothingTrackedOutlivesReset(t *testing.T) {
+	tape := NewTape(cpu, Train)
+	param := tape.Param(wave(0, 2, 2))
+	view, loss := param.T(), param.Sum()
+	tape.Reset()
+	const stale = " was given a value from before the tape was reset"
+	reference.Panic(t, "Exp"+stale, func() { param.Exp() })
+	reference.Panic(t, "Exp"+stale, func() { view.Exp() })
+	reference.Panic(t, "Backward"+stale, func() { tape.Backward(loss) })
 }

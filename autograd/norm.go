@@ -33,6 +33,9 @@ func (x *Var) LayerNorm(gain, bias *Var, epsilon float32) *Var {
 // the biased variance that it found.
 func (x *Var) BatchNorm(gain, bias *Var, epsilon float32) (y *Var, mean, variance *tensor.Tensor) {
 	requireChannels("BatchNorm", x, gain, bias)
+	if x.value.Size() == 0 {
+		tensor.Misfit("BatchNorm", "an empty batch has no mean", x.Shape())
+	}
 	t, channels, share := x.tape, gain.Shape(), x.tape.share
 	perRow := float32(x.Dim(-1)) / float32(share.Whole(x.value.Size()))
 	average := func(values, weights *tensor.Tensor) *tensor.Tensor {

@@ -1,6 +1,7 @@
 package autograd
 
 import (
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -16,16 +17,19 @@ import (
 // core on a tape of its own. The cores never wait for each other, and a part's
 // activations are still in the cache when its gradients need them, so this is
 // faster and takes less memory than the whole batch at once. Parts of a few
-// hundred tokens work well.
+// hundred tokens work well. A GPU takes its whole share of the batch at once.
 //
 // A [Team] deals the parts to the cores of all its ranks. Layers that keep
 // statistics of the batch cannot be trained in parts.
 func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count int) *Var) float32 {
+	if batch < 1 || size < 1 {
+		panic(fmt.Sprintf("autograd: BackwardInParts cannot cut a batch of %d into parts of %d", batch, size))
+	}
 	backend, threads := t.backend, 1
 	rank, ranks := t.place()
 	if cpu, ok := backend.(tensor.CPU); !ok {
-		size = batch // other devices want all the work at once
-	} else if sharesEvenly(batch, ranks*kernels.Threads()) && t.Hook == nil {
+		size = batch
+	} else if sharesEvenly(batch, ranks*kernels.Threads()) {
 		cpu.OneCore = true
 		backend, threads = cpu, kernels.Threads()
 	}
@@ -36,16 +40,16 @@ func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count 
 		seed = t.Rand.Uint64()
 	}
 	helpers := t.helpersFor(threads, backend)
-	kernels.Parallel(threads, func(thread int) {
+	t.onThreads(threads, func(thread int) {
 		helper := helpers[thread]
 		for part := rank*threads + thread; part < parts; part += cores {
 			first, next := part*batch/parts, (part+1)*batch/parts
 			if t.Rand != nil {
 				helper.Rand = rand.New(rand.NewPCG(seed, uint64(part)))
 			}
-			share := loss(helper, first, next-first).Scale(float32(ranks*(next-first)) / float32(batch))
-			helper.Backward(share)
-			losses[part] = share.Item() / float32(ranks) // only now, since a read waits for the device
+			weighted := loss(helper, first, next-first).Scale(float32(ranks*(next-first)) / float32(batch))
+			helper.Backward(weighted)
+			losses[part] = weighted.Item() / float32(ranks) // only now, since a read waits for the device
 			helper.arena.Reset()
 		}
 	})
@@ -55,10 +59,22 @@ func (t *Tape) BackwardInParts(batch, size int, loss func(t *Tape, first, count 
 	}
 
 	var mean float32
-	for _, share := range losses {
-		mean += share
+	for _, part := range losses {
+		mean += part
 	}
 	return mean
+}
+
+// onThreads has the threads take turns if there is a hook, which then needs no
+// lock, and sees the very parts that would run without it.
+func (t *Tape) onThreads(threads int, work func(thread int)) {
+	if t.Hook == nil {
+		kernels.Parallel(threads, work)
+		return
+	}
+	for thread := range threads {
+		work(thread)
+	}
 }
 
 // sharesEvenly is false if some cores would idle for long. It is then better to
@@ -73,8 +89,8 @@ func (t *Tape) helpersFor(threads int, b tensor.Backend) []*Tape {
 		t.helpers = append(t.helpers, NewTape(t.backend, t.mode))
 	}
 	for _, helper := range t.helpers {
-		helper.backend, helper.mode, helper.Hook, helper.helper = b, t.mode, t.Hook, true
-		clear(helper.params) // an earlier call's gradients are now t's
+		helper.backend, helper.mode, helper.Hook, helper.Rand, helper.helper = b, t.mode, t.Hook, nil, true
+		helper.forget() // an earlier call's gradients are now t's
 	}
 	return t.helpers[:threads]
 }

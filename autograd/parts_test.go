@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/gestalt/gestalt/autograd"
+	"github.com/gestalt/gestalt/internal/reference"
 	"github.com/gestalt/gestalt/tensor"
 )
 
@@ -21,13 +22,7 @@ type partsModel struct {
 
 func newPartsModel(batch int, dropout float64) partsModel {
 	rng := rand.New(rand.NewPCG(1, 2))
-	random := func(shape ...int) *tensor.Tensor {
-		values := make([]float32, tensor.Shape(shape).Size())
-		for i := range values {
-			values[i] = float32(rng.NormFloat64())
-		}
-		return tensor.FromFloats(tensor.CPU{}, values, shape...)
-	}
+	random := func(shape ...int) *tensor.Tensor { return reference.Random(rng, shape...) }
 	return partsModel{random(batch, 40, 6), random(6, 5), random(5), random(), dropout}
 }
 
@@ -81,14 +76,22 @@ func TestPartsRepeatAndReuseTheirMemory(t *testing.T) {
 	}
 }
 
-func TestParameterFromBeforeResetPanics(t *testing.T) {
-	tape := autograd.NewTape(tensor.CPU{}, autograd.Train)
-	stale := tape.Param(tensor.New(tensor.CPU{}, tensor.Float32, 2))
-	tape.Reset()
-	defer func() {
-		if got, want := recover(), "autograd: Affine was given a parameter from before the tape was reset"; got != want {
-			t.Errorf("panic %q, want %q", got, want)
+// Training looks for a NaN by taking the step again with a hook, so that must be the same step.
+func TestAHookChangesNoPart(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	m := newPartsModel(6, 0.5)
+	run := func(hook autograd.Hook) []float32 {
+		tape := autograd.NewTape(tensor.CPU{}, autograd.Train)
+		tape.Rand, tape.Hook = rand.New(rand.NewPCG(1, 2)), hook
+		return m.results(tape, tape.BackwardInParts(6, 2, m.loss))
+	}
+	seen := 0 // with no lock: a hook is never called from two cores at once
+	watched := run(func(e autograd.Event) {
+		if e.Op == "Linear" && !e.Backward {
+			seen += e.Output.Dim(0)
 		}
-	}()
-	stale.Neg()
+	})
+	if diff := cmp.Diff(run(nil), watched); diff != "" || seen != 6 {
+		t.Errorf("the hook saw %d examples (-without +with):\n%s", seen, diff)
+	}
 }

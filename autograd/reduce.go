@@ -44,8 +44,15 @@ func (x *Var) Dot(y *Var) *Var {
 	})
 }
 
-// ArgMax returns the index of the first largest element along the last axis.
+func requireChoices(op string, x *Var) {
+	if x.value.Rank() == 0 || x.Dim(-1) == 0 {
+		tensor.Misfit(op, "need a last axis with something to choose", x.Shape())
+	}
+}
+
+// ArgMax returns the index of the first largest element along the last axis, passing over NaNs.
 func (x *Var) ArgMax() *tensor.Tensor {
+	requireChoices("ArgMax", x)
 	best := x.tape.arena.New(tensor.Int32, without(x.Shape(), -1)...)
 	x.tape.backend.ArgMax(best, x.dense())
 	return best
@@ -67,7 +74,8 @@ func (x *Var) Softmax() *Var {
 	})
 }
 
-// LogSoftmax turns the last axis into log-probabilities.
+// LogSoftmax turns the last axis into log-probabilities. Like [Var.CrossEntropy]
+// it never overflows, but is only as precise as a row's largest logit: to 0.001 at 10⁴.
 func (x *Var) LogSoftmax() *Var {
 	t := x.tape
 	p, logSums := x.softmax()
@@ -80,6 +88,7 @@ func (x *Var) LogSoftmax() *Var {
 // CrossEntropy returns -log softmax(x)[label] for each row: logits […, classes]
 // and labels […] give […]. A row with a negative label gives zero.
 func (x *Var) CrossEntropy(labels *tensor.Tensor) *Var {
+	requireChoices("CrossEntropy", x)
 	t := x.tape
 	if labels.DType() != tensor.Int32 || !labels.Shape().Equal(without(x.Shape(), -1)) {
 		tensor.Misfit("CrossEntropy", "need an int32 label for each row", x.Shape(), labels.Shape())

@@ -69,6 +69,9 @@ func without(shape tensor.Shape, axes ...int) (rest tensor.Shape) {
 
 // Concat joins values that differ only in the length of one axis.
 func Concat(axis int, parts ...*Var) *Var {
+	if len(parts) == 0 {
+		panic("autograd: Concat needs at least one value")
+	}
 	parts = slices.Clone(parts)
 	t, first, starts := parts[0].tape, parts[0].Shape(), []int{0}
 	for i, part := range parts {

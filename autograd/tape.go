@@ -40,6 +40,7 @@ type Tape struct {
 	arena   *tensor.Arena
 	grads   *tensor.Arena // of parameters only, which outlast the parts of a batch
 	mode    Mode
+	step    uint32 // counts resets
 	nodes   []node
 	params  map[*tensor.Tensor]*Var
 	pass    backwardPass
@@ -95,14 +96,20 @@ func (t *Tape) NoGrad(f func()) {
 
 // Reset ends a step. Every value and gradient on the tape becomes invalid.
 func (t *Tape) Reset() {
-	clear(t.nodes)
-	clear(t.params)
-	t.nodes = t.nodes[:0]
+	t.forget()
 	t.arena.Reset()
 	t.grads.Reset()
 	for _, helper := range t.helpers {
 		helper.Reset()
 	}
+}
+
+// forget drops the ops and the parameters, but keeps their memory lent.
+func (t *Tape) forget() {
+	t.step++
+	clear(t.nodes)
+	clear(t.params)
+	t.nodes = t.nodes[:0]
 }
 
 // New returns a float32 tensor of arbitrary values that lasts until Reset, or,
@@ -131,7 +138,7 @@ func (t *Tape) Const(x *tensor.Tensor) *Var {
 	if x.DType() != tensor.Float32 {
 		tensor.Misfit("Const", "only float32 tensors take part in arithmetic", x.Shape())
 	}
-	return &Var{tape: t, value: x}
+	return &Var{tape: t, value: x, step: t.step}
 }
 
 // Param wraps a tensor whose gradient is wanted; see [Tape.Grad].
@@ -165,9 +172,7 @@ func (t *Tape) Record(op string, result *tensor.Tensor, inputs []*Var, backward 
 		if x != nil && x.tape != t {
 			panic("autograd: the inputs of " + op + " are on different tapes")
 		}
-		if x != nil && x.param && t.params[x.value] != x {
-			panic("autograd: " + op + " was given a parameter from before the tape was reset")
-		}
+		x.requireCurrent(op)
 	}
 	y.tracked = t.mode != Infer && slices.ContainsFunc(inputs, (*Var).NeedsGrad)
 	if t.Hook != nil {

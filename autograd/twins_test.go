@@ -15,9 +15,20 @@ type twins struct {
 	fused, composed op
 }
 
+func (p product) composed(f tensor.Unary) op {
+	return func(x vars) *Var { return p.bare(x).Add(x[2]).Add(x[3]).Map(f) }
+}
+
 func (p product) twins(name string, shapes shapes) (all []twins) {
 	for _, f := range []tensor.Unary{tensor.Identity, tensor.ReLU, tensor.GELU, tensor.Sigmoid, tensor.Tanh} {
-		all = append(all, twins{name + "/" + f.String(), shapes, p.fused(f), func(x vars) *Var { return p.bare(x).Add(x[2]).Add(x[3]).Map(f) }})
+		all = append(all, twins{name + "/" + f.String(), shapes, p.fused(f), p.composed(f)})
+	}
+	// The rest need a tame, positive sum.
+	tame := func(f op) op {
+		return func(x vars) *Var { return f(vars{x[0].Scale(0.01), x[1], x[2], x[3].Affine(1, 4)}) }
+	}
+	for _, f := range []tensor.Unary{tensor.Exp, tensor.Log, tensor.Sqrt} {
+		all = append(all, twins{name + "/" + f.String(), shapes, tame(p.fused(f)), tame(p.composed(f))})
 	}
 	return all
 }

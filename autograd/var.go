@@ -7,6 +7,7 @@ type Var struct {
 	tape    *Tape
 	value   *tensor.Tensor
 	grad    *tensor.Tensor // contiguous; nil until something flows back
+	step    uint32         // the tape's, when x was made
 	tracked bool
 	param   bool
 	spent   bool // Backward has passed it
@@ -39,6 +40,13 @@ func (x *Var) Grad() *tensor.Tensor { return x.grad }
 
 // Detach returns x's value as a constant.
 func (x *Var) Detach() *Var { return x.tape.Const(x.value) }
+
+// requireCurrent panics if x needs a gradient that the tape can no longer pass on.
+func (x *Var) requireCurrent(op string) {
+	if x.NeedsGrad() && x.step != x.tape.step {
+		panic("autograd: " + op + " was given a value from before the tape was reset")
+	}
+}
 
 // dense returns the value, copied if it is not contiguous; nil for a nil Var.
 func (x *Var) dense() *tensor.Tensor {

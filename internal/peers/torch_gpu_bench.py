@@ -1,4 +1,4 @@
-"""PyTorch GPU baselines in bf16, on the models of torch_bench.py. Prints the mean seconds of one.
+"""PyTorch GPU baselines in bf16, on the models of torch_models.py. Prints the mean seconds of one.
 
     python torch_gpu_bench.py {vqvae,ucgs,vit} {eager,graphs}
     python torch_gpu_bench.py gemm N
@@ -13,7 +13,7 @@ from collections.abc import Callable
 import torch
 
 from timing import mean_seconds
-from torch_bench import MODELS
+from torch_models import MODELS
 
 CALLS = 20  # between waits for the GPU
 

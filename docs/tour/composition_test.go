@@ -39,11 +39,11 @@ func Example_reward() {
 	check(err)
 	composer, err := compose.Load(archive, tensor.CPU{}, compose.Tangram)
 	check(err)
-	games, err := composer.Compose(context.Background(), "a swan", 1, seeded())
+	figures, err := composer.Compose(context.Background(), "a swan", 1, seeded())
 	check(err)
 
 	reward, tape := composer.Reward, autograd.NewTape(tensor.CPU{}, autograd.Infer)
-	silhouette := compose.Silhouettes(tape, reward.Side(), []compose.Sketch{compose.SketchOf(games[0].Final)})
+	silhouette := compose.Silhouettes(tape, reward.Side(), []compose.Sketch{compose.SketchOf(figures[0].Final)})
 	prompts := []string{"a house", "a swan", "a boat"}
 	cosines := reward.Images(silhouette).MatMul(reward.Texts(tape, prompts).T()) // [1, prompts]
 	fmt.Println("it looks most like", prompts[cosines.ArgMax().Ints()[0]])

@@ -3,12 +3,16 @@ package kernels
 import (
 	"sync"
 	"unsafe"
+
+	"github.com/gestalt/gestalt/internal/memory"
 )
 
 const cacheLine = 16 // float32s
 
 // Alloc returns n zeros that start on a cache line, so that no vector straddles two.
+// It panics if the system has no room for them.
 func Alloc(n int) []float32 {
+	memory.Require(n)
 	data := make([]float32, n+cacheLine)
 	skip := int(-uintptr(unsafe.Pointer(&data[0])) / 4 % cacheLine)
 	data = data[skip : skip+n : skip+n]

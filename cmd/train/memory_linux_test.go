@@ -18,6 +18,7 @@ func TestWhatWouldExhaustMemoryIsRefused(t *testing.T) {
 			`the model has \d+ parameters: ` + noRoom},
 		"pictures": {"rect", "", "contrastive.batch = 1000\nmodel.reward.cnn = {side = 1024, channels = [1, 1, 1], strides = [3, 3, 3]}",
 			"stage contrastive, step 0: " + noRoom},
+		"activations": {"rect", "", "model.reward.cnn = {side = 256, channels = [4096, 1, 1], strides = [1, 3, 3]}", "stage contrastive, step 0: " + noRoom},
 	} {
 		config := filepath.Join(t.TempDir(), "config.toml")
 		if err := os.WriteFile(config, []byte(c.config), 0o666); err != nil {

@@ -7,6 +7,7 @@
 // near misses. So it may ignore what no rule governs, such as rotation.
 //
 //	panels ─ Encoder → concepts ─ Predictor → Prediction ─ Sample → concepts ─ Decoder → panel
+//	panels ─ Protractor → angles ───────────────────────────────────────────────────┘
 package contrastive
 
 import (
@@ -37,6 +38,10 @@ type Config struct {
 	// Standardize gives each value of a concept zero mean and unit variance before its
 	// tanh. Without labels, nothing else keeps all panels from getting the same concepts.
 	Standardize bool `json:"standardize" toml:"standardize"`
+	// AngleChannels is Channels for the [Protractor]. With none, shapes are drawn upright.
+	AngleChannels int `json:"angle_channels,omitempty" toml:"angle_channels"`
+	// PatchLayers counts the decoder's hidden layers within a patch, which sharpen its edges.
+	PatchLayers int `json:"patch_layers,omitempty" toml:"patch_layers"`
 
 	// What training leaves on record.
 	Tasks []string `json:"tasks" toml:"-"`           // the kinds of puzzle that the weights have seen
@@ -49,24 +54,27 @@ func (c Config) Validate() error {
 		nn.Within("embedding", c.Embedding, 1, 4096), nn.Within("concepts", c.Concepts, 1, 256),
 		nn.Within("concept_width", c.ConceptWidth, 1, 256), nn.Within("rule_width", c.RuleWidth, 2, 4096),
 		nn.Within("rule_blocks", c.RuleBlocks, 0, 64), nn.Within("guesses", c.Guesses, 1, 64),
-		nn.Within("cell_concepts", c.CellConcepts, 0, (c.Concepts-1)/Cells))
+		nn.Within("cell_concepts", c.CellConcepts, 0, (c.Concepts-1)/Cells),
+		nn.Within("angle_channels", c.AngleChannels, 0, 256), nn.Within("patch_layers", c.PatchLayers, 0, 8))
 	if err == nil && c.Side%patches != 0 {
 		return fmt.Errorf("side %d is not a multiple of %d", c.Side, patches)
 	}
 	return err
 }
 
-// Model is the three parts, whose weights lie under "encoder", "predictor" and "decoder".
+// Model is the parts, whose weights lie under "encoder", "predictor", "decoder" and "protractor".
 type Model struct {
 	Config
-	Encoder   *Encoder
-	Predictor *Predictor
-	Decoder   *Decoder
+	Encoder    *Encoder
+	Predictor  *Predictor
+	Decoder    *Decoder
+	Protractor *Protractor // nil if the model draws shapes upright
 }
 
 // New builds a model.
 func New(s nn.Scope, c Config) *Model {
-	return &Model{c, newEncoder(s.In("encoder"), c), newPredictor(s.In("predictor"), c), newDecoder(s.In("decoder"), c)}
+	return &Model{c, newEncoder(s.In("encoder"), c), newPredictor(s.In("predictor"), c), newDecoder(s.In("decoder"), c),
+		newProtractor(s.In("protractor"), c)}
 }
 
 // A block is a pre-norm residual feed-forward layer.

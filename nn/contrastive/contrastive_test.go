@@ -29,7 +29,7 @@ func TestTrainsAsPyTorchDoes(t *testing.T) {
 	file.Replay(params, func(tape *autograd.Tape) *autograd.Var {
 		panels := file.Input(tape, "panels")
 		concepts := model.Encoder.Forward(panels)
-		loss := nn.MSE(model.Decoder.Forward(concepts), panels)
+		loss := nn.MSE(model.Decoder.Forward(concepts, nil), panels)
 		for _, gap := range []contrastive.Gap{{Panels: nine, Missing: 8}, {Panels: nine, Missing: 3}, {Panels: nine[:6], Missing: 1}, {Panels: nine[:4], Missing: 2}} {
 			scores := model.Predictor.Forward(concepts, []contrastive.Gap{gap}).Scores(concepts.Unsqueeze(0))
 			loss = loss.Add(nn.CrossEntropy(scores, []int{gap.Missing})).Sub(scores.Select(1, gap.Missing).Sum().Scale(0.1))
@@ -125,5 +125,40 @@ func TestACellsConceptsFollowFromThatCellAlone(t *testing.T) {
 	}
 	if c.Concepts--; c.Validate() == nil {
 		t.Error("no concept is left for the whole panel, and that passes")
+	}
+}
+
+func TestRowMates(t *testing.T) {
+	const none = contrastive.Absent
+	for _, c := range []struct {
+		gap  contrastive.Gap
+		want []int
+	}{
+		{contrastive.Gap{Panels: nine, Missing: 8}, []int{6, 7}},
+		{contrastive.Gap{Panels: nine[:6], Missing: 1}, []int{0, 2}},
+		{contrastive.Gap{Panels: nine[:5], Missing: 1}, nil},
+		{contrastive.Gap{Panels: []int{0, 1, 2, none, 3, none}, Missing: 5}, nil},
+	} {
+		if got := c.gap.RowMates(); !slices.Equal(got, c.want) {
+			t.Errorf("%+v: got %v, want %v", c.gap, got, c.want)
+		}
+	}
+}
+
+func TestTheAngleOfEveryPlaceChangesOnlyItsOwnPanel(t *testing.T) {
+	c := tiny
+	c.AngleChannels, c.PatchLayers, c.Channels = 2, 1, 8
+	decoder := contrastive.New(nn.NewScope(tensor.CPU{}, rand.New(rand.NewPCG(1, 2))), c).Decoder
+	draw := func(angles []int) [][]float32 {
+		tape := autograd.NewTape(tensor.CPU{}, autograd.Infer)
+		return slices.Collect(slices.Chunk(decoder.Forward(tape.Const(tape.Zeros(2, c.Concepts, c.ConceptWidth)), angles).Floats(), c.Side*c.Side))
+	}
+	before := draw(make([]int, 2*contrastive.Places))
+	for place := range contrastive.Places {
+		angles := make([]int, 2*contrastive.Places)
+		angles[contrastive.Places+place] = 5
+		if after := draw(angles); !cmp.Equal(after[0], before[0], near) || cmp.Equal(after[1], before[1], near) {
+			t.Errorf("turning place %d of the second panel should change it, and not the first", place)
+		}
 	}
 }

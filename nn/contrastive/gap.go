@@ -31,6 +31,9 @@ func (g Gap) given() (panels []int) {
 	return panels
 }
 
+// RowMates returns the other two panels in the missing one's row, or nil if there are no such two.
+func (g Gap) RowMates() []int { return g.lines(false).mates }
+
 // lines is a gap as seen along its rows, or along its columns.
 type lines struct {
 	place int      // of the missing panel in its own line

@@ -89,11 +89,23 @@ func (c *Contrastive) Generate(q Query, rng *rand.Rand) (panel *image.Gray, err 
 	c.runner.each(1, func(w *workspace, _ int) {
 		given, _ := q.given()
 		prediction := c.predict(c.table(w, concepts, given), q)
-		pictures := c.model.Decoder.Forward(prediction.Sample(rng, drafts))
+		pictures := c.model.Decoder.Forward(prediction.Sample(rng, drafts), slices.Repeat(c.angles(w, q), drafts))
 		best := prediction.Scores(c.model.Encoder.Forward(pictures).Unsqueeze(0)).ArgMax().Ints()[0]
 		panel = puzzle.FromInk(pictures.Select(0, best).Floats(), c.model.Side)
 	})
 	return panel, nil
+}
+
+// angles returns those of the shapes in the missing panel's row, or in the whole context if it has no rows.
+func (c *Contrastive) angles(w *workspace, q Query) []int {
+	if c.model.Protractor == nil {
+		return nil
+	}
+	mates, _ := q.given()
+	if row := gapOf(q).RowMates(); row != nil {
+		mates = []*image.Gray{mates[row[0]], mates[row[1]]}
+	}
+	return c.model.Protractor.Shared(w.ink(mates, c.model.Side))
 }
 
 // Distances implements [Measurer], by the squared distance between concepts.
@@ -129,10 +141,15 @@ func (c *Contrastive) table(w *workspace, concepts encodings[float32], panels []
 
 // predict takes a table that starts with the concepts of the query's given panels.
 func (c *Contrastive) predict(table *autograd.Var, q Query) contrastive.Prediction {
+	return c.model.Predictor.Forward(table, []contrastive.Gap{gapOf(q)})
+}
+
+// gapOf numbers a query's given panels in order.
+func gapOf(q Query) contrastive.Gap {
 	gap := contrastive.Gap{Panels: slices.Repeat([]int{contrastive.Absent}, len(q.Context)), Missing: q.Missing}
 	_, positions := q.given()
 	for i, position := range positions {
 		gap.Panels[position] = i
 	}
-	return c.model.Predictor.Forward(table, []contrastive.Gap{gap})
+	return gap
 }

@@ -41,6 +41,9 @@ func trainAblation(ctx context.Context, o train.Options, method string) error {
 	if err != nil {
 		return err
 	}
+	if err := train.Afford(ablation.New, c.Model); err != nil {
+		return err
+	}
 	scope := o.NewScope()
 	model := ablation.New(scope, c.Model)
 	patches, width := c.Model.Patches()

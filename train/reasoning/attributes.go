@@ -40,6 +40,7 @@ const shapeAttributes, shapeLevels = 3, 32
 type labels struct {
 	traits [numTraits][traitWidth]float32 // from 0 to 1
 	shapes []cellShape
+	turns  []turn
 }
 
 // A cellShape is a small shape, and the cell of the encoder that sees it best.
@@ -47,6 +48,9 @@ type cellShape struct {
 	cell   int
 	levels [shapeAttributes]int
 }
+
+// A turn is the angle of the shape in one of the [contrastive.Places].
+type turn struct{ place, angle int }
 
 func labelsOf(p panel) (l labels) {
 	switch p := p.(type) {
@@ -78,7 +82,12 @@ func (l *labels) raven(p raven.Panel) {
 		copy(l.traits[i][:], trait[:])
 	}
 	for place, e := range p.Labels() {
-		if at := ravenPlaces[place]; place > 0 && e.Type != raven.Absent {
+		switch at := ravenPlaces[place]; {
+		case e.Type == raven.Absent:
+		case place == 0:
+			l.turns = append(l.turns, turn{0, int(e.Angle)})
+		default:
+			l.turns = append(l.turns, turn{1 + at.cell, int(e.Angle)})
 			l.shapes = append(l.shapes, cellShape{at.cell, [...]int{int(e.Type), at.scale*raven.NumSizes + int(e.Size), int(e.Color)}})
 		}
 	}

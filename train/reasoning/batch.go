@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/gestalt/gestalt/autograd"
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/env/raven"
 	"github.com/gestalt/gestalt/eval"
+	"github.com/gestalt/gestalt/internal/memory"
 	"github.com/gestalt/gestalt/kernels"
 )
 
@@ -70,7 +70,7 @@ func (b batch) dealt(t *autograd.Tape) (panels []panel, restore func(*autograd.V
 // ink draws panels as a network's input, [panels, side, side, 1].
 func (d *data) ink(t *autograd.Tape, panels []panel) *autograd.Var {
 	area := d.side * d.side
-	d.pixels = slices.Grow(d.pixels[:0], len(panels)*area)[:len(panels)*area]
+	d.pixels = memory.Grow(d.pixels[:0], len(panels)*area)[:len(panels)*area]
 	kernels.Parallel(len(panels), func(i int) {
 		ink := d.pixels[i*area:][:area]
 		switch p := panels[i].(type) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gestalt/gestalt/autograd"
-	"github.com/gestalt/gestalt/env/raven"
 	"github.com/gestalt/gestalt/nn"
 	"github.com/gestalt/gestalt/nn/contrastive"
 	"github.com/gestalt/gestalt/search/solve"
@@ -36,6 +35,9 @@ func trainContrastive(ctx context.Context, o train.Options, method string) error
 			}
 		}
 	}
+	if err := train.Afford(contrastive.New, config.Model); err != nil {
+		return err
+	}
 	scope := o.NewScope()
 	c := &course{contrastiveConfig: config, data: d, model: contrastive.New(scope, config.Model)}
 	params := scope.Params()
@@ -53,7 +55,7 @@ func trainContrastive(ctx context.Context, o train.Options, method string) error
 	solver := c.stage("solver", config.Solver, scope.Params().Under("encoder", "readout", "predictor"), false, c.solverLoss)
 	solver.KeepBest = "accuracy"
 	solver.Validate = func(ctx context.Context) (train.Metrics, error) { return c.examine(ctx, estimator) }
-	drawing := c.stage("drawing", config.Drawing, params.Under("decoder"), true, c.drawingLoss)
+	drawing := c.stage("drawing", config.Drawing, params.Under("decoder", "protractor"), true, c.drawingLoss)
 	drawing.Finish = func(_ context.Context, folder string) error {
 		return saveAnswers(folder, estimator, d.validation(picturedProblems), o.Rand("answers", 0))
 	}
@@ -90,29 +92,6 @@ func (c *course) rulesLoss(s *train.Step, b batch) *autograd.Var {
 func (c *course) solverLoss(s *train.Step, b batch) *autograd.Var {
 	concepts, loss := c.perceive(s, b)
 	return c.reason(s, b, concepts).Add(loss.Scale(c.LabelWeight))
-}
-
-// drawingLoss teaches the decoder to draw a panel from its concepts. With labels, it
-// draws RAVEN's shapes upright: no concept holds their angles, which would be a blur.
-func (c *course) drawingLoss(s *train.Step, b batch) *autograd.Var {
-	dealt, _ := b.dealt(s.Tape)
-	return s.Tape.MeanInShares(len(dealt), func(first, count int) *autograd.Var {
-		panels := dealt[first:][:count]
-		var concepts *autograd.Var
-		if c.readout == nil {
-			s.Tape.NoGrad(func() { concepts = c.model.Encoder.Forward(c.ink(s.Tape, panels)) })
-		} else {
-			concepts, _, _ = label(s.Tape, panels)
-			for i, panel := range panels {
-				if symbols, ok := panel.(raven.Panel); ok {
-					panels[i] = symbols.Unrotated()
-				}
-			}
-		}
-		// Passing by the sigmoid's slope gives the gradient of cross-entropy, without its logarithms.
-		logits := c.model.Decoder.Logits(concepts)
-		return nn.MSE(logits.StraightThrough(logits.Detach().Sigmoid()), c.ink(s.Tape, panels))
-	})
 }
 
 // examine measures the accuracy on each source of the solver stage, and the mean by their shares.

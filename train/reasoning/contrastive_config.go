@@ -53,6 +53,8 @@ func (c contrastiveConfig) Validate() error {
 		return err
 	case !c.labelled && (c.Perception != phase{} || c.Rules != phase{}):
 		return fmt.Errorf("the stages perception and rules need labels, which the method %s has not", NoAttributes)
+	case !c.labelled && c.Model.AngleChannels > 0:
+		return fmt.Errorf("model: angle_channels need labels, which the method %s has not", NoAttributes)
 	case !c.labelled:
 		return nil
 	case max(c.Perception.Mix.Shrunk, c.Rules.Mix.Shrunk, c.Solver.Mix.Shrunk, c.Drawing.Mix.Shrunk) > 0:
@@ -85,14 +87,14 @@ func labelled(model contrastive.Config, validateEvery, validation int, perceptio
 }
 
 var contrastivePresets = map[string]contrastiveConfig{
-	"tiny": labelled(contrastive.Config{Side: 48, Channels: 16, Embedding: 128, RuleWidth: 48, RuleBlocks: 1, Guesses: 2}, 0, 70,
+	"tiny": labelled(contrastive.Config{Side: 48, Channels: 16, Embedding: 128, RuleWidth: 48, RuleBlocks: 1, Guesses: 2, AngleChannels: 4}, 0, 70,
 		phase{400, 48, panelMix, annealed(4e-3)}, phase{200, 16, traitMix, annealed(4e-3)},
 		phase{30, 12, problemMix, annealed(5e-4)}, phase{200, 16, drawingMix, annealed(4e-3)}),
-	"default": labelled(contrastive.Config{Side: 80, Channels: 32, Embedding: 256, RuleWidth: 160, RuleBlocks: 2, Guesses: 4}, 2250, 1000,
-		phase{36_000, 128, panelMix, annealed(3e-3)}, phase{16_000, 48, traitMix, annealed(2e-3)},
-		phase{4500, 22, problemMix, annealed(6e-4)}, phase{16_000, 64, drawingMix, annealed(2e-3)}),
+	"default": labelled(contrastive.Config{Side: 80, Channels: 32, Embedding: 256, RuleWidth: 160, RuleBlocks: 2, Guesses: 4, AngleChannels: 16, PatchLayers: 1}, 3250, 1000,
+		phase{56_000, 128, panelMix, annealed(3e-3)}, phase{20_000, 48, traitMix, annealed(2e-3)},
+		phase{6500, 22, problemMix, annealed(6e-4)}, phase{64_000, 64, drawingMix, annealed(2.5e-3)}),
 	// The paper has no such model. This is one for the hardware that its own needs.
-	"paper": labelled(contrastive.Config{Side: 160, Channels: 64, Embedding: 512, RuleWidth: 384, RuleBlocks: 4, Guesses: 8}, 5000, 7000,
+	"paper": labelled(contrastive.Config{Side: 160, Channels: 64, Embedding: 512, RuleWidth: 384, RuleBlocks: 4, Guesses: 8, AngleChannels: 32, PatchLayers: 1}, 5000, 7000,
 		phase{100_000, 512, panelMix, annealed(2e-3)}, phase{100_000, 256, traitMix, annealed(1e-3)},
 		phase{30_000, 96, problemMix, annealed(3e-4)}, phase{50_000, 256, drawingMix, annealed(1e-3)}),
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/gestalt/gestalt/env/pgm"
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/env/raven"
+	"github.com/gestalt/gestalt/nn/contrastive"
 	"github.com/gestalt/gestalt/search/solve"
 	"github.com/gestalt/gestalt/tensor"
 	"github.com/gestalt/gestalt/train"
@@ -50,6 +51,7 @@ func TestSettingsThatCannotWorkAreExplained(t *testing.T) {
 		{NoAttributes, "[solver.mix]\nnear_misses = 0", "every share is 0"},
 		{Contrastive, "[solver.mix]\nshrunk = 1", "shrunk panels have no labels"},
 		{NoAttributes, "[rules]\nsteps = 5", "need labels"},
+		{NoAttributes, "[model]\nangle_channels = 4", "angle_channels need labels"},
 	} {
 		if err := UCGS(t.Context(), quick(t, c.method, c.config)); !strings.Contains(fmt.Sprint(err), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
@@ -105,6 +107,26 @@ func TestLabels(t *testing.T) {
 	}
 	if len(codes) != int(oddone.NumShapes) {
 		t.Errorf("%d shapes have %d codes", oddone.NumShapes, len(codes))
+	}
+}
+
+func TestAnglesAreKnownOnlyWhereRAVENHasAShape(t *testing.T) {
+	nested := raven.Panel{Config: raven.OutInCenter}
+	nested.Slots[0], nested.Slots[1] = raven.Entity{Type: raven.Square, Angle: 6}, raven.Entity{Type: raven.Triangle, Angle: 2}
+	spare := [contrastive.Places]int{1, 1, 1, 1, 1, 1, 1, 1, 1, 7}
+	angles, odds := anglesOf([]panel{oddone.Figure{Angle: 90}, nested}, spare)
+	if diff := cmp.Diff(slices.Concat(spare[:], []int{6, 1, 1, 1, 1, 2, 1, 1, 1, 7}), angles); diff != "" {
+		t.Error(diff)
+	}
+	known := map[int][]float32{contrastive.Places: {6: 1, 7: 0}, contrastive.Places + 5: {2: 1, 7: 0}}
+	for at, got := range slices.Collect(slices.Chunk(odds, raven.NumAngles)) {
+		want, ok := known[at]
+		if !ok {
+			want = slices.Repeat([]float32{0.125}, raven.NumAngles)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("place %d: odds %v, want %v", at, got, want)
+		}
 	}
 }
 

@@ -71,6 +71,9 @@ func trainLikelihood(ctx context.Context, o train.Options) error {
 	if err != nil {
 		return err
 	}
+	if err := train.Afford(ucgs.New, c.Model); err != nil {
+		return err
+	}
 	scope := o.NewScope()
 	model := ucgs.New(scope, c.Model)
 	step := c.frozenStep(o, d, model)

@@ -67,7 +67,7 @@ func withTokenizer(preset string, c likelihoodConfig) likelihoodConfig {
 
 // tenMinutes is how many steps each backbone and its predictor take in about ten minutes of one core.
 var tenMinutes = map[string]struct{ tokenizer, solver int }{
-	"mono": {24_000, 48_000}, "slots": {14_000, 10_000}, "patch": {24_000, 5600},
+	"mono": {24_000, 118_000}, "slots": {14_000, 14_000}, "patch": {24_000, 7600},
 }
 
 // ablationPresets gives one of the [Ablations] the data and tokenizer of UCGS-T.

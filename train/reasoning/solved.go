@@ -8,6 +8,7 @@ import (
 	"github.com/gestalt/gestalt/env/pgm"
 	"github.com/gestalt/gestalt/env/puzzle"
 	"github.com/gestalt/gestalt/env/raven"
+	"github.com/gestalt/gestalt/internal/memory"
 	"github.com/gestalt/gestalt/train"
 )
 
@@ -79,7 +80,7 @@ func complete[Panel *image.Gray | raven.Panel | pgm.Panel](context []Panel, answ
 func (m solvedMatrix) paintTo(pixels []float32, side int, upright bool, first, count int) []float32 {
 	for panel := first; panel < first+count; panel++ {
 		end := len(pixels) + side*side
-		pixels = slices.Grow(pixels, side*side)[:end]
+		pixels = memory.Grow(pixels, side*side)[:end]
 		m.paint(pixels[end-side*side:], panel, upright)
 	}
 	return pixels

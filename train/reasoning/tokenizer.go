@@ -55,6 +55,9 @@ func VQVAE(ctx context.Context, o train.Options) error {
 	if err != nil {
 		return err
 	}
+	if err := train.Afford(vqvae.New, c.Model); err != nil {
+		return err
+	}
 	scope := o.NewScope()
 	model := vqvae.New(scope, c.Model)
 	return train.Run(ctx, o, train.Recipe{Name: "vqvae", Method: method, Config: c, Kind: vqvae.Kind, Model: c.Model, Params: scope.Params(),

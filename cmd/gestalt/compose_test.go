@@ -146,6 +146,8 @@ func TestCompositionRefusals(t *testing.T) {
 		"cat.jpg: a picture's name must end": {"compose", "cat", "-o", "cat.jpg"},
 		"absent/cat.svg: ":                   {"compose", "cat", "-o", "absent/cat.svg"},
 		"takes no --data":                    {"eval", "rect", "--data", "somewhere"},
+		"takes none of the flags of tangram": {"eval", "reasoning", "--limit", "3"},
+		"only the reasoning suite takes":     {"eval", "rect", "--by-config"},
 		"mistyped: no such file":             {"eval", "rect", "--runs", "mistyped"},
 		"no row's name matches":              {"eval", "rect", "--only", "zzz"},
 		"a temperature is -1":                {"eval", "rect", "--temperature=-1"},

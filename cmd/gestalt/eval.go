@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 
@@ -41,6 +42,12 @@ type compositionFlags struct {
 }
 
 func (c *evalCommand) Run(ctx context.Context, f *flags) error {
+	if c.Suite == "reasoning" && !reflect.ValueOf(c.Composition).IsZero() {
+		return errors.New("the reasoning suite takes none of the flags of tangram and rect, such as --limit and --only")
+	}
+	if c.Suite != "reasoning" && c.ByConfig {
+		return errors.New("only the reasoning suite takes --by-config")
+	}
 	backend, err := f.Open()
 	if err != nil {
 		return err

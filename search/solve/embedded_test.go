@@ -84,3 +84,29 @@ func TestConceptsSayWhatIsWrongAtAnyPosition(t *testing.T) {
 		}
 	}
 }
+
+func TestADrawnShapeKeepsTheAngleOfItsOwnRow(t *testing.T) {
+	solver := embedded(t)
+	triangle := func(angle uint8) raven.Panel {
+		return raven.Panel{Slots: [raven.MaxSlots]raven.Entity{{Type: raven.Triangle, Size: 4, Color: 5, Angle: angle}}}
+	}
+	var turns []raven.Panel
+	for angle := range uint8(raven.NumAngles) {
+		turns = append(turns, triangle(angle))
+	}
+	for missing := range 9 {
+		var symbols []raven.Panel
+		for position := range 9 {
+			symbols = append(symbols, turns[(missing+3*(position/3))%len(turns)])
+		}
+		q := Query{puzzle.Images(symbols), missing, puzzle.Images(turns)}
+		q.Context[missing] = nil
+		scores, err := ByDrawing{solver, InPixels}.LogScores([]Query{q})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := slices.Index(scores[0], slices.Max(scores[0])), slices.Index(turns, symbols[missing]); got != want {
+			t.Errorf("position %d: drawn at angle %d, want %d", missing, got, want)
+		}
+	}
+}

@@ -46,9 +46,12 @@ func TestEveryKindOfModelIsTraced(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		params, learning := 0, 0
+		params, run, learning := 0, 0, 0
 		for _, l := range trace.Layers {
 			params += l.Params
+			if l.Shape != nil { // a solver's pass does not draw
+				run++
+			}
 			if l.Gradient != nil && l.Gradient.Std > 0 {
 				learning++
 			}
@@ -56,8 +59,8 @@ func TestEveryKindOfModelIsTraced(t *testing.T) {
 				t.Errorf("%s: layer %s is not finite", m.Kind, l.Name)
 			}
 		}
-		if root := trace.Layers[0]; params != m.Params.Count() || root.TotalParams != params || root.FLOPs == 0 || 2*learning < len(trace.Layers) {
-			t.Errorf("%s: %d parameters, and gradients in %d of %d layers, under %+v", m.Kind, params, learning, len(trace.Layers), root)
+		if root := trace.Layers[0]; params != m.Params.Count() || root.TotalParams != params || root.FLOPs == 0 || run == 0 || 3*learning < 2*run {
+			t.Errorf("%s: %d parameters, and gradients in %d of the %d layers that ran, under %+v", m.Kind, params, learning, run, root)
 		}
 	}
 }

@@ -40,7 +40,6 @@ const shapeAttributes, shapeLevels = 3, 32
 type labels struct {
 	traits [numTraits][traitWidth]float32 // from 0 to 1
 	shapes []cellShape
-	turns  []turn
 }
 
 // A cellShape is a small shape, and the cell of the encoder that sees it best.
@@ -48,9 +47,6 @@ type cellShape struct {
 	cell   int
 	levels [shapeAttributes]int
 }
-
-// A turn is the angle of the shape in one of the [contrastive.Places].
-type turn struct{ place, angle int }
 
 func labelsOf(p panel) (l labels) {
 	switch p := p.(type) {
@@ -82,12 +78,7 @@ func (l *labels) raven(p raven.Panel) {
 		copy(l.traits[i][:], trait[:])
 	}
 	for place, e := range p.Labels() {
-		switch at := ravenPlaces[place]; {
-		case e.Type == raven.Absent:
-		case place == 0:
-			l.turns = append(l.turns, turn{0, int(e.Angle)})
-		default:
-			l.turns = append(l.turns, turn{1 + at.cell, int(e.Angle)})
+		if at := ravenPlaces[place]; place > 0 && e.Type != raven.Absent {
 			l.shapes = append(l.shapes, cellShape{at.cell, [...]int{int(e.Type), at.scale*raven.NumSizes + int(e.Size), int(e.Color)}})
 		}
 	}

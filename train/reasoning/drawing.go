@@ -74,11 +74,21 @@ func anglesOf(panels []panel, spare [contrastive.Places]int) (angles []int, odds
 	odds = slices.Repeat([]float32{1.0 / contrastive.Angles}, len(panels)*contrastive.Places*contrastive.Angles)
 	for i, panel := range panels {
 		angles = append(angles, spare[:]...)
-		for _, turn := range labelsOf(panel).turns {
-			at := i*contrastive.Places + turn.place
+		symbols, ok := panel.(raven.Panel)
+		if !ok {
+			continue
+		}
+		for place, e := range symbols.Labels() {
+			if e.Type == raven.Absent {
+				continue
+			}
+			at := i * contrastive.Places
+			if place > 0 { // it does not fill the panel
+				at += 1 + ravenPlaces[place].cell
+			}
 			own := odds[at*contrastive.Angles:][:contrastive.Angles]
 			clear(own)
-			angles[at], own[turn.angle] = turn.angle, 1
+			angles[at], own[e.Angle] = int(e.Angle), 1
 		}
 	}
 	return angles, odds
